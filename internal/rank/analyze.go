@@ -1,0 +1,158 @@
+package rank
+
+import (
+	"math"
+	"strings"
+)
+
+const (
+	// saturation and lengthEffect are BM25's k1 and b. A low b suits texts as
+	// short as these.
+	saturation   = 2
+	lengthEffect = 0.3
+	// maxImpact is the most that one word can count in one skill.
+	maxImpact = 255
+	// maxAgentTerms bounds what each skill repeats of its agent's text, so that
+	// a card costs no more than its size.
+	maxAgentTerms = 200
+	// maxSpellings bounds the cache that saves stemming a word twice.
+	maxSpellings = 400_000
+	// noTerm is the id of the words that are not indexed.
+	noTerm = math.MaxUint32
+)
+
+// impact is BM25's term-frequency factor for a word in a field, scaled to a
+// byte. A word counts once, in its best field, while each repeat lengthens a
+// field. The usual lengths are fixed, not averaged over the
+// catalog, so a write leaves every other skill's entries as they are.
+func impact(field Field, length int) uint8 {
+	var weight, usualLength float64
+	switch field {
+	case Name:
+		weight, usualLength = 2.5, 3
+	case Tags:
+		weight, usualLength = 1.6, 6
+	case Description:
+		weight, usualLength = 1, 12
+	case Examples:
+		weight, usualLength = 0.8, 30
+	case AgentName:
+		weight, usualLength = 0.8, 3
+	case AgentDescription:
+		weight, usualLength = 0.35, 12
+	}
+	frequency := weight / (1 - lengthEffect + lengthEffect*float64(length)/usualLength)
+	return uint8(math.Ceil(maxImpact * frequency / (frequency + saturation)))
+}
+
+// entry is a term of a skill, with the impact of its best field.
+type entry struct {
+	term   uint32
+	impact uint8
+}
+
+// analyzer turns text into entries. It belongs to the writer, so searches go on
+// while it works.
+type analyzer struct {
+	ids       map[string]uint32 // by term
+	spellings map[string]uint32 // by word as written
+	fresh     []string          // terms whose ids the vocabulary has yet to learn
+
+	impacts []uint8  // by id, for the skill at hand
+	touched []uint32 // the ids that have an impact
+	words   []word
+	field   []uint32
+}
+
+func (a *analyzer) id(spelling string) uint32 {
+	if id, ok := a.spellings[spelling]; ok {
+		return id
+	}
+	if len(spelling) > maxWordBytes {
+		return noTerm
+	}
+	if a.ids == nil {
+		a.ids = map[string]uint32{"": noTerm}
+	}
+	if a.spellings == nil || len(a.spellings) == maxSpellings {
+		a.spellings = map[string]uint32{}
+	}
+	spelling = strings.Clone(spelling) // or the key would hold on to the whole text
+	term := termOf(spelling)
+	id, ok := a.ids[term]
+	if !ok {
+		id = uint32(len(a.impacts))
+		a.ids[term], a.fresh, a.impacts = id, append(a.fresh, term), append(a.impacts, 0)
+	}
+	a.spellings[spelling] = id
+	return id
+}
+
+func (a *analyzer) addField(field Field, texts ...string) {
+	a.field = a.field[:0]
+	length := 0
+	for _, text := range texts {
+		a.words = appendWords(a.words[:0], text)
+		for _, w := range a.words {
+			if id := a.id(text[w.start:w.end]); id != noTerm {
+				a.field = append(a.field, id)
+				if w.shape != compound && w.shape != character {
+					length++
+				}
+			}
+		}
+	}
+	worth := impact(field, length)
+	for _, id := range a.field {
+		a.add(entry{id, worth})
+	}
+}
+
+func (a *analyzer) add(e entry) {
+	if a.impacts[e.term] == 0 {
+		a.touched = append(a.touched, e.term)
+	}
+	a.impacts[e.term] = max(a.impacts[e.term], e.impact)
+}
+
+// take returns what was added since the last call.
+func (a *analyzer) take() []entry {
+	entries := make([]entry, len(a.touched))
+	for i, id := range a.touched {
+		entries[i], a.impacts[id] = entry{id, a.impacts[id]}, 0
+	}
+	a.touched = a.touched[:0]
+	return entries
+}
+
+// analyze returns the entries of each skill, and the terms of them all.
+func (a *analyzer) analyze(name, description string, skills []Skill) (entries [][]entry, terms []uint32) {
+	a.addField(AgentName, name)
+	a.addField(AgentDescription, description)
+	shared := a.take()
+	shared = shared[:min(len(shared), maxAgentTerms)]
+
+	entries = make([][]entry, len(skills))
+	for i, s := range skills {
+		a.addField(Name, s.Name)
+		a.addField(Description, s.Description)
+		a.addField(Tags, s.Tags...)
+		a.addField(Examples, s.Examples...)
+		for _, e := range shared {
+			a.add(e)
+		}
+		entries[i] = a.take()
+	}
+
+	for _, skill := range entries {
+		for _, e := range skill {
+			a.add(e)
+		}
+	}
+	terms = append(terms, a.touched...)
+	for _, id := range terms {
+		a.impacts[id] = 0
+	}
+	a.touched = a.touched[:0]
+	return entries, terms
+}
