@@ -38,7 +38,7 @@ func main() {
 		must(index.Put(batch...))
 		building += time.Since(start)
 	}
-	fmt.Printf("%d agents, %d skills: built in %.2f s on one core, holds %d MB\n",
+	fmt.Printf("%d agents, %d skills: built in %.2f s, holds %d MB\n",
 		*agents, index.Len(), building.Seconds(), (heapBytes()-before)>>20)
 
 	search := func(name string, q rank.Query[*facets]) {

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -15,8 +16,6 @@ const (
 	// maxAgentTerms bounds what each skill repeats of its agent's text, so that
 	// a card costs no more than its size.
 	maxAgentTerms = 200
-	// maxSpellings bounds the cache that saves stemming a word twice.
-	maxSpellings = 400_000
 	// noTerm is the id of the words that are not indexed.
 	noTerm = math.MaxUint32
 )
@@ -55,8 +54,8 @@ type entry struct {
 // while it works.
 type analyzer struct {
 	ids       map[string]uint32 // by term
-	spellings map[string]uint32 // by word as written
-	fresh     []string          // terms whose ids the vocabulary has yet to learn
+	spellings spellings
+	fresh     []string // terms whose ids the vocabulary has yet to learn
 
 	impacts []uint8  // by id, for the skill at hand
 	touched []uint32 // the ids that have an impact
@@ -65,26 +64,15 @@ type analyzer struct {
 }
 
 func (a *analyzer) id(spelling string) uint32 {
-	if id, ok := a.spellings[spelling]; ok {
-		return id
-	}
-	if len(spelling) > maxWordBytes {
-		return noTerm
-	}
 	if a.ids == nil {
 		a.ids = map[string]uint32{"": noTerm}
 	}
-	if a.spellings == nil || len(a.spellings) == maxSpellings {
-		a.spellings = map[string]uint32{}
-	}
-	spelling = strings.Clone(spelling) // or the key would hold on to the whole text
 	term := termOf(spelling)
 	id, ok := a.ids[term]
 	if !ok {
-		id = uint32(len(a.impacts))
+		id, term = uint32(len(a.impacts)), strings.Clone(term) // or it would hold on to the whole text
 		a.ids[term], a.fresh, a.impacts = id, append(a.fresh, term), append(a.impacts, 0)
 	}
-	a.spellings[spelling] = id
 	return id
 }
 
@@ -93,18 +81,19 @@ func (a *analyzer) addField(field Field, texts ...string) {
 	length := 0
 	for _, text := range texts {
 		a.words = appendWords(a.words[:0], text)
-		for _, w := range a.words {
-			if id := a.id(text[w.start:w.end]); id != noTerm {
-				a.field = append(a.field, id)
-				if w.shape != compound && w.shape != character {
-					length++
-				}
+		start := len(a.field)
+		a.field = a.spellings.appendIDs(a.field, text, a.words, a.id)
+		for i, w := range a.words {
+			if a.field[start+i] != noTerm && w.shape != compound && w.shape != character {
+				length++
 			}
 		}
 	}
 	worth := impact(field, length)
 	for _, id := range a.field {
-		a.add(entry{id, worth})
+		if id != noTerm {
+			a.add(entry{id, worth})
+		}
 	}
 }
 
@@ -115,24 +104,37 @@ func (a *analyzer) add(e entry) {
 	a.impacts[e.term] = max(a.impacts[e.term], e.impact)
 }
 
-// take returns what was added since the last call.
-func (a *analyzer) take() []entry {
-	entries := make([]entry, len(a.touched))
-	for i, id := range a.touched {
-		entries[i], a.impacts[id] = entry{id, a.impacts[id]}, 0
+// take moves what was added since the last call to the batch.
+func (a *analyzer) take(b *batch) []entry {
+	start := len(b.entries)
+	for _, id := range a.touched {
+		b.entries = append(b.entries, entry{id, a.impacts[id]})
+		a.impacts[id] = 0
 	}
 	a.touched = a.touched[:0]
-	return entries
+	return b.entries[start:]
 }
 
-// analyze returns the entries of each skill, and the terms of them all.
-func (a *analyzer) analyze(name, description string, skills []Skill) (entries [][]entry, terms []uint32) {
+// batch is the analysis of some agents.
+type batch struct {
+	agents  []analysis
+	fresh   []string // the terms that are new to the index, in order of id
+	entries []entry  // storage for the agents' entries
+}
+
+type analysis struct {
+	skills [][]entry
+	terms  []uint32 // of all the skills
+}
+
+// analyze adds an agent to the batch.
+func (a *analyzer) analyze(b *batch, name, description string, skills []Skill) {
 	a.addField(AgentName, name)
 	a.addField(AgentDescription, description)
-	shared := a.take()
+	shared := a.take(b)
 	shared = shared[:min(len(shared), maxAgentTerms)]
 
-	entries = make([][]entry, len(skills))
+	entries := make([][]entry, len(skills))
 	for i, s := range skills {
 		a.addField(Name, s.Name)
 		a.addField(Description, s.Description)
@@ -141,7 +143,7 @@ func (a *analyzer) analyze(name, description string, skills []Skill) (entries []
 		for _, e := range shared {
 			a.add(e)
 		}
-		entries[i] = a.take()
+		entries[i] = a.take(b)
 	}
 
 	for _, skill := range entries {
@@ -149,10 +151,11 @@ func (a *analyzer) analyze(name, description string, skills []Skill) (entries []
 			a.add(e)
 		}
 	}
-	terms = append(terms, a.touched...)
+	terms := slices.Clone(a.touched)
 	for _, id := range terms {
 		a.impacts[id] = 0
 	}
 	a.touched = a.touched[:0]
-	return entries, terms
+	b.agents = append(b.agents, analysis{entries, terms})
+	b.fresh, a.fresh = append(b.fresh, a.fresh...), a.fresh[:0]
 }

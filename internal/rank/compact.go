@@ -9,7 +9,6 @@ func (x *Index[T]) compact() {
 		return
 	}
 	numbers := x.renumberSkills()
-	unused := 0
 	for _, t := range x.terms {
 		kept := t.postings[:0]
 		t.peak = 0
@@ -21,11 +20,7 @@ func (x *Index[T]) compact() {
 		}
 		if t.postings = kept; len(kept) == 0 {
 			t.postings = nil
-			unused++
 		}
-	}
-	if unused*2 > len(x.terms) {
-		x.dropUnusedTerms()
 	}
 }
 
@@ -48,11 +43,16 @@ func (x *Index[T]) renumberSkills() []uint32 {
 }
 
 // dropUnusedTerms keeps the vocabulary from growing for as long as a server
-// runs. It changes the ids, so the analyzer starts afresh.
+// runs. It changes the ids, so it must wait until no batch is under way.
 func (x *Index[T]) dropUnusedTerms() {
+	if x.unused*2 <= len(x.terms) {
+		return
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
 	old := x.terms
-	x.vocabulary = slices.DeleteFunc(x.vocabulary, func(t *term) bool { return t.skills == 0 })
-	x.terms = slices.Clone(x.vocabulary)
+	x.vocabulary = slices.DeleteFunc(x.vocabulary, func(t listed) bool { return t.skills == 0 })
+	x.terms, x.unused = slices.DeleteFunc(slices.Clone(old), func(t *term) bool { return t.skills == 0 }), 0
 	x.analyzer = analyzer{ids: map[string]uint32{"": noTerm}, impacts: make([]uint8, len(x.terms))}
 	for id, t := range x.terms {
 		x.analyzer.ids[t.text] = uint32(id)

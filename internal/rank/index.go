@@ -2,7 +2,6 @@ package rank
 
 import (
 	"errors"
-	"slices"
 	"sync"
 )
 
@@ -21,9 +20,11 @@ const writeBatch = 64
 // data about an agent. The zero value is an empty index, and all methods are
 // safe for concurrent use.
 type Index[T any] struct {
-	writer   sync.Mutex // held for a whole write; guards the next three
+	writer   sync.Mutex // held for a whole write; guards this group
 	analyzer analyzer
+	batches  [2]batch
 	terms    []*term // by id
+	unused   int     // terms that no live skill has
 	byID     map[string]uint32
 
 	mu         sync.RWMutex // held for changing the rest, which searches read
@@ -44,31 +45,52 @@ type indexed[T any] struct {
 }
 
 // Put adds the agents, each in place of any with the same ID. A search sees an
-// agent's old skills or its new ones, never both or neither. After an error,
-// only some of the agents are in.
+// agent's old skills or its new ones, never both or neither. Many agents in one
+// call go in faster, on two cores. It fails only with [ErrFull].
 func (x *Index[T]) Put(agents ...Agent[T]) error {
 	x.writer.Lock()
 	defer x.writer.Unlock()
-	for batch := range slices.Chunk(agents, writeBatch) {
-		entries, terms := make([][][]entry, len(batch)), make([][]uint32, len(batch))
-		skills := 0
-		for i, a := range batch {
-			entries[i], terms[i] = x.analyzer.analyze(a.Name, a.Description, a.Skills)
-			skills += len(a.Skills)
-		}
-		if x.live+skills > MaxSkills {
-			return ErrFull
-		}
-		x.mu.Lock()
-		x.learnTerms()
-		for i, a := range batch {
-			x.remove(a.ID)
-			x.add(a, entries[i], terms[i])
-		}
-		x.compact()
-		x.mu.Unlock()
+	skills := x.live
+	for _, a := range agents {
+		skills += len(a.Skills)
 	}
+	if skills > MaxSkills {
+		return ErrFull
+	}
+	// One batch is analyzed while the one before it is stored.
+	var storing sync.WaitGroup
+	for i := 0; len(agents) > 0; i++ {
+		b, some := &x.batches[i%2], agents[:min(len(agents), writeBatch)]
+		agents = agents[len(some):]
+		b.agents, b.fresh, b.entries = b.agents[:0], b.fresh[:0], b.entries[:0]
+		for _, a := range some {
+			x.analyzer.analyze(b, a.Name, a.Description, a.Skills)
+		}
+		storing.Wait()
+		if len(agents) == 0 {
+			x.store(some, b)
+		} else {
+			storing.Go(func() { x.store(some, b) })
+		}
+	}
+	x.dropUnusedTerms()
 	return nil
+}
+
+func (x *Index[T]) store(agents []Agent[T], b *batch) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	known := len(x.terms)
+	for _, text := range b.fresh {
+		x.terms = append(x.terms, &term{text: text})
+	}
+	x.unused += len(b.fresh)
+	x.vocabulary = x.vocabulary.merge(x.terms[known:])
+	for i, a := range agents {
+		x.remove(a.ID)
+		x.add(a, b.agents[i])
+	}
+	x.compact()
 }
 
 // Remove takes out the agent with this ID, if there is one.
@@ -76,10 +98,10 @@ func (x *Index[T]) Remove(id string) {
 	x.writer.Lock()
 	defer x.writer.Unlock()
 	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.learnTerms()
 	x.remove(id)
 	x.compact()
+	x.mu.Unlock()
+	x.dropUnusedTerms()
 }
 
 // Len returns the number of skills.
@@ -89,16 +111,8 @@ func (x *Index[T]) Len() int {
 	return x.live
 }
 
-func (x *Index[T]) learnTerms() {
-	known := len(x.terms)
-	for _, text := range x.analyzer.fresh {
-		x.terms = append(x.terms, &term{text: text})
-	}
-	x.analyzer.fresh = x.analyzer.fresh[:0]
-	x.vocabulary = x.vocabulary.merge(x.terms[known:])
-}
-
-func (x *Index[T]) add(a Agent[T], skills [][]entry, terms []uint32) {
+func (x *Index[T]) add(a Agent[T], analyzed analysis) {
+	skills := analyzed.skills
 	if len(skills) == 0 {
 		return
 	}
@@ -107,14 +121,16 @@ func (x *Index[T]) add(a Agent[T], skills [][]entry, terms []uint32) {
 	}
 	owner := uint32(len(x.agents))
 	x.byID[a.ID] = owner
-	x.agents = append(x.agents, indexed[T]{a.Data, a.ID, uint32(len(x.owners)), uint32(len(skills)), terms})
+	x.agents = append(x.agents, indexed[T]{a.Data, a.ID, uint32(len(x.owners)), uint32(len(skills)), analyzed.terms})
 	for _, entries := range skills {
 		skill := uint32(len(x.owners))
 		x.owners = append(x.owners, owner)
 		for _, e := range entries {
 			t := x.terms[e.term]
 			t.postings = append(t.postings, newPosting(skill, e.impact))
-			t.skills++
+			if t.skills++; t.skills == 1 {
+				x.unused--
+			}
 			t.peak = max(t.peak, e.impact)
 		}
 	}
@@ -132,11 +148,14 @@ func (x *Index[T]) remove(id string) {
 		t := x.terms[termID]
 		own := from(t.postings, a.first)
 		t.skills -= uint32(len(own) - len(from(own, a.first+a.count)))
+		if t.skills == 0 {
+			x.unused++
+		}
 	}
 	for i := range a.count {
 		x.owners[a.first+i] = removed
 	}
 	x.live -= int(a.count)
-	x.agents[owner] = indexed[T]{}
+	x.agents[owner] = indexed[T]{first: a.first}
 	delete(x.byID, id)
 }

@@ -159,7 +159,7 @@ func TestRewritingDoesNotGrowTheIndex(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if len(x.owners) > 4 || len(x.terms) > 10 || len(x.analyzer.spellings) > 10 {
-		t.Errorf("two skills left %d skills, %d terms and %d spellings", len(x.owners), len(x.terms), len(x.analyzer.spellings))
+	if len(x.owners) > 4 || len(x.terms) > 10 || x.analyzer.spellings.used > 10 {
+		t.Errorf("two skills left %d skills, %d terms and %d spellings", len(x.owners), len(x.terms), x.analyzer.spellings.used)
 	}
 }

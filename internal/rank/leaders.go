@@ -16,6 +16,7 @@ type leaders[T any] struct {
 
 	judged   uint32 // the agent that the filter saw last
 	admitted bool
+	refusals int // by the filter, in the last window
 }
 
 // offer takes candidates in order of skill, so an agent's come together.
@@ -31,6 +32,9 @@ func (l *leaders[T]) offer(candidates []candidate) {
 				l.cut()
 			}
 			l.judged, l.admitted = owner, l.query.Filter == nil || l.query.Filter(l.index.agents[owner].data)
+			if !l.admitted {
+				l.refusals++
+			}
 		}
 		if !l.admitted {
 			continue
@@ -41,6 +45,37 @@ func (l *leaders[T]) offer(candidates []candidate) {
 			l.kept[last] = c
 		}
 	}
+}
+
+// fewAdmitted returns the skills that the filter admits in the window at base,
+// if scoring only those is the cheaper way: under a narrow filter the floor
+// stays low, and so spares little work.
+func (l *leaders[T]) fewAdmitted(base uint32, skills []candidate) (_ []candidate, few bool) {
+	refusing := l.refusals > window/16
+	if l.refusals = 0; !refusing {
+		return nil, false
+	}
+	end := min(base+window, uint32(len(l.index.owners)))
+	first := slices.IndexFunc(l.index.owners[base:end], func(owner uint32) bool { return owner != removed })
+	if first < 0 {
+		return nil, true
+	}
+	agents := l.index.agents[l.index.owners[int(base)+first]:]
+	for i := 0; i < len(agents) && agents[i].first < end; i++ {
+		a := &agents[i]
+		if a.count == 0 || !l.query.Filter(a.data) {
+			l.refusals++
+			continue
+		}
+		for skill := max(a.first, base); skill < min(a.first+a.count, end); skill++ {
+			skills = append(skills, candidate{skill: skill})
+		}
+		if len(skills) > window/16 {
+			l.refusals = 0
+			return nil, false
+		}
+	}
+	return skills, true
 }
 
 func (l *leaders[T]) agent(c candidate) *indexed[T] {

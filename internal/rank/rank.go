@@ -57,7 +57,8 @@ type Query[T any] struct {
 	OnePerAgent bool
 	// Filter, if set, admits agents by their [Agent.Data] before the limit
 	// applies. One search may call it for every agent, so it should compare
-	// fields and no more. It must not use the index.
+	// fields and no more; a small T with no pointer to follow is the fastest.
+	// It must not use the index.
 	Filter func(T) bool
 }
 

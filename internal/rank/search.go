@@ -26,16 +26,16 @@ func (x *Index[T]) Search(q Query[T]) (Result[T], error) {
 	defer x.mu.RUnlock()
 	clauses, sought := plan(x.vocabulary, x.live, q.Text, q.Prefix)
 	best := leaders[T]{index: x, query: q, judged: removed, floor: 1}
-	collect(clauses, uint32(len(x.owners)), &best.floor, best.offer)
+	best.collect(clauses)
 	return Result[T]{Hits: best.hits(), sought: sought}, nil
 }
 
 type candidate struct{ skill, score uint32 }
 
-// collect offers, in order, every skill whose score reaches floor, which offer
-// may raise. It is the MaxScore algorithm: clauses that together can't reach
+// collect offers, in order, every skill whose score reaches the rising floor.
+// It is the MaxScore algorithm: clauses that together can't reach
 // the floor are only looked up for the skills that the other clauses found.
-func collect(clauses []clause, skills uint32, floor *uint32, offer func([]candidate)) {
+func (l *leaders[T]) collect(clauses []clause) {
 	slices.SortFunc(clauses, func(a, b clause) int {
 		if a.filler != b.filler {
 			if a.filler {
@@ -48,33 +48,54 @@ func collect(clauses []clause, skills uint32, floor *uint32, offer func([]candid
 	// clauses[:leading] find candidates, and the rest add at most reserve.
 	leading, reserve := len(clauses), uint32(0)
 	var scores, scratch [window]uint32
-	candidates := make([]candidate, 0, window)
-	for base := uint32(0); base < skills; base += window {
-		for leading > 0 && (clauses[leading-1].filler || reserve+clauses[leading-1].bound < *floor) {
+	var buffer [window]candidate
+	for base := uint32(0); int(base) < len(l.index.owners); base += window {
+		for leading > 0 && (clauses[leading-1].filler || reserve+clauses[leading-1].bound < l.floor) {
 			leading--
 			reserve += clauses[leading].bound
 		}
 		if leading == 0 {
 			return
 		}
-		for i := range clauses[:leading] {
-			clauses[i].scoreWindow(base, &scores, &scratch)
-		}
-		candidates = candidates[:0]
-		needed := max(*floor, reserve+1) - reserve
-		for i, score := range scores[:min(window, skills-base)] {
-			if score >= needed {
-				candidates = append(candidates, candidate{base + uint32(i), score})
+		needed := max(l.floor, reserve+1) - reserve
+		candidates, few := l.fewAdmitted(base, buffer[:0])
+		if few {
+			for i := range clauses[:leading-1] {
+				candidates = clauses[i].scoreCandidates(candidates, 0)
 			}
+			candidates = clauses[leading-1].scoreCandidates(candidates, needed)
+		} else {
+			for i := range clauses[:leading] {
+				clauses[i].scoreWindow(base, &scores, &scratch)
+			}
+			candidates = gather(&buffer, &scores, base, needed)
 		}
-		clear(scores[:])
 		left := reserve
 		for i := leading; i < len(clauses); i++ {
 			left -= clauses[i].bound
-			candidates = clauses[i].scoreCandidates(candidates, max(*floor, left)-left)
+			candidates = clauses[i].scoreCandidates(candidates, max(l.floor, left)-left)
 		}
-		offer(candidates)
+		l.offer(candidates)
 	}
+}
+
+// gather returns the skills whose scores reach needed, and clears the scores.
+func gather(buffer *[window]candidate, scores *[window]uint32, base, needed uint32) []candidate {
+	n := 0
+	for i := 0; i < window; i += 8 {
+		s := (*[8]uint32)(scores[i:])
+		if s[0]|s[1]|s[2]|s[3]|s[4]|s[5]|s[6]|s[7] < needed {
+			continue // the bits of them all are no less than the highest
+		}
+		for j, score := range s {
+			buffer[n] = candidate{base + uint32(i+j), score}
+			if score >= needed {
+				n++
+			}
+		}
+	}
+	clear(scores[:])
+	return buffer[:n]
 }
 
 // scoreWindow adds the clause to the scores of the skills from base on.
@@ -100,7 +121,7 @@ func (c *clause) scoreWindow(base uint32, scores, best *[window]uint32) {
 
 // advance passes and returns the postings of the window at base.
 func (v *variant) advance(base uint32) []posting {
-	all := v.postings
+	all := from(v.postings, base)
 	v.postings = from(all, base+window)
 	return all[:len(all)-len(v.postings)]
 }

@@ -65,8 +65,8 @@ func (v vocabulary) corrections(typed string) []*term {
 	}
 	var found vocabulary
 	try := func(word string) {
-		if t := v.find(stem(word)); t != nil && !slices.Contains(found, t) && !fillerTerms()[t.text] {
-			found = append(found, t)
+		if t := v.find(stem(word)); t != nil && !slices.Contains(found, listed{term: t}) && !fillerTerms()[t.text] {
+			found = append(found, listed{term: t})
 		}
 	}
 	// Walk the vocabulary as a trie, to try only letters that some term has there.

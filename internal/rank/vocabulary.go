@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"encoding/binary"
 	"slices"
 	"sort"
 	"strings"
@@ -33,11 +34,28 @@ type term struct {
 
 // vocabulary is a list of terms in byte order. A term that no skill has any
 // more may linger in it, and no lookup returns such a term.
-type vocabulary []*term
+type vocabulary []listed
+
+// listed has a term's first eight bytes at hand, which decide most comparisons
+// without a further read of memory.
+type listed struct {
+	head uint64
+	*term
+}
+
+func headOf(text string) uint64 {
+	var head [8]byte
+	copy(head[:], text)
+	return binary.BigEndian.Uint64(head[:])
+}
 
 // merge adds terms that are not in v, moving each old one at most once.
-func (v vocabulary) merge(fresh []*term) vocabulary {
-	fresh = slices.SortedFunc(slices.Values(fresh), func(a, b *term) int { return strings.Compare(a.text, b.text) })
+func (v vocabulary) merge(terms []*term) vocabulary {
+	fresh := make(vocabulary, len(terms))
+	for i, t := range terms {
+		fresh[i] = listed{headOf(t.text), t}
+	}
+	slices.SortFunc(fresh, func(a, b listed) int { return strings.Compare(a.text, b.text) })
 	end := len(v)
 	v = append(v, fresh...)
 	for i, t := range slices.Backward(fresh) {
@@ -48,13 +66,15 @@ func (v vocabulary) merge(fresh []*term) vocabulary {
 	return v
 }
 
+// position returns the index of the first term that is not before text.
 func (v vocabulary) position(text string) int {
-	return sort.Search(len(v), func(i int) bool { return v[i].text >= text })
+	head := headOf(text)
+	return sort.Search(len(v), func(i int) bool { return v[i].head > head || (v[i].head == head && v[i].text >= text) })
 }
 
 func (v vocabulary) find(text string) *term {
-	if i := v.position(text); i < len(v) && v[i].text == text && v[i].skills > 0 {
-		return v[i]
+	if i := v.position(text); i < len(v) && v[i].head == headOf(text) && v[i].text == text && v[i].skills > 0 {
+		return v[i].term
 	}
 	return nil
 }
@@ -62,7 +82,7 @@ func (v vocabulary) find(text string) *term {
 // within returns the part of v whose terms start with prefix.
 func (v vocabulary) within(prefix string) vocabulary {
 	v = v[v.position(prefix):]
-	return v[:sort.Search(len(v), func(i int) bool { return !strings.HasPrefix(v[i].text, prefix) })]
+	return v[:v.position(prefix+"\xff")] // a byte that UTF-8 never has
 }
 
 // commonest returns the n terms that most skills have, the earlier of equals.
@@ -73,7 +93,7 @@ func (v vocabulary) commonest(n int) []*term {
 			continue
 		}
 		at := sort.Search(len(best), func(i int) bool { return best[i].skills < t.skills })
-		best = slices.Insert(best[:min(len(best), n-1)], at, t)
+		best = slices.Insert(best[:min(len(best), n-1)], at, t.term)
 	}
 	return best
 }

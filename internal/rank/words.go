@@ -25,38 +25,49 @@ type word struct {
 	shape      shape
 }
 
-// appendWords cuts text at Unicode word boundaries, and then further, since
-// those leave identifiers whole and Chinese and Japanese in single characters.
+// appendWords adds the words of text. Most are plain English between spaces,
+// and need none of the rules in appendSegments.
 func appendWords(out []word, text string) []word {
-	var run unspacedRun
-	for segments := words.FromString(text); segments.Next(); {
-		start, end := segments.Start(), segments.End()
-		segment := text[start:end]
-		if segment[0] < utf8.RuneSelf && len(segment) == 1 && !isWordRune(rune(segment[0])) {
-			continue
+	for start := 0; start < len(text); {
+		end := start
+		if (text[end]|0x20)-'a' < 26 {
+			end++
+			for end < len(text) && text[end]-'a' < 26 {
+				end++
+			}
 		}
-		if first, _ := utf8.DecodeRuneInString(segment); scriptOf(first) != spaced {
-			out = run.extend(out, text, start, end)
-			continue
+		next := end
+		if next < len(text) && text[next] != ' ' && strings.IndexByte(".,?!", text[next]) >= 0 {
+			next++
 		}
-		out = run.flush(out)
-		if len(segment) > 1 && isSimple(segment) {
-			out = append(out, word{start, end, plain})
+		if next == len(text) || text[next] == ' ' {
+			if end > start {
+				out = append(out, word{start, end, plain})
+			}
 		} else {
-			out = appendIdentifier(out, text, start, end)
+			chunk, _, _ := strings.Cut(text[next:], " ")
+			next += len(chunk)
+			out = appendSegments(out, text[:next], start)
+		}
+		start = next + 1
+	}
+	return out
+}
+
+// appendSegments cuts text from an offset on at Unicode's word boundaries, and
+// then further, since those leave identifiers whole and Chinese and Japanese in
+// single characters.
+func appendSegments(out []word, text string, offset int) []word {
+	var run unspacedRun
+	for segments := words.FromString(text[offset:]); segments.Next(); {
+		start, end := offset+segments.Start(), offset+segments.End()
+		if first, _ := utf8.DecodeRuneInString(text[start:]); scriptOf(first) != spaced {
+			out = run.extend(out, text, start, end)
+		} else {
+			out = appendIdentifier(run.flush(out), text, start, end)
 		}
 	}
 	return run.flush(out)
-}
-
-// isSimple reports ASCII letters of which only the first may be a capital.
-func isSimple(s string) bool {
-	for i := 1; i < len(s); i++ {
-		if s[i]-'a' >= 26 {
-			return false
-		}
-	}
-	return (s[0]|0x20)-'a' < 26
 }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
