@@ -1,0 +1,148 @@
+// Package secret finds credentials in a card, so that lint can report them and no output repeats them.
+package secret
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/agentcard/agentcard/internal/jsondoc"
+)
+
+// A Secret is a credential inside a string. Start and End are offsets in the document's source.
+type Secret struct {
+	In         *jsondoc.Value
+	Kind       string
+	Start, End int
+}
+
+type pattern struct {
+	kind string
+	re   *regexp.Regexp // its group is the secret
+}
+
+var patterns = sync.OnceValue(func() []pattern {
+	var list []pattern
+	for _, p := range [][2]string{
+		{"a private key", `-----BEGIN [A-Z ]*PRIVATE KEY-----([^-]{16,})`},
+		{"a password in a URL", `://[^/\s:@]*:([^/\s@]{3,})@`},
+		{"an AWS access key", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`},
+		{"a GitHub token", `\b((?:gh[pousr]_|github_pat_)\w{20,})`},
+		{"a Google API key", `\b(AIza[\w-]{30,})`},
+		{"a Slack token", `\b(xox[abeprs]-[\w-]{16,})`},
+		{"an API key", `\b((?:sk-|[sr]k_(?:live|test)_|glpat-|hf_|npm_|gsk_|xai-)[\w-]*[A-Za-z0-9]{16}[\w-]*)`},
+		{"a JSON Web Token", `\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`},
+		{"a token", `(?:Bearer|Basic) ([\w.~+/=-]{20,})`},
+		{"a key", `(?i)(?:api[_ -]?key|access[_-]?token|secret|password|[?&]key|[?&]token)(?:\\?")? ?[=:] ?(?:\\?")?([\w.~+/=-]{16,})`},
+	} {
+		list = append(list, pattern{p[0], regexp.MustCompile(p[1])})
+	}
+	return list
+})
+
+// Find returns the secrets in a document, in order.
+func Find(doc *jsondoc.Doc) []Secret {
+	var found []Secret
+	doc.Root.Walk(func(v *jsondoc.Value) {
+		if len(v.Str()) < 8 {
+			return
+		}
+		start, end := v.Span()
+		start++
+		text := doc.Source[start : end-1]
+		own := len(found)
+		if mayHoldSecret(text) {
+			for _, p := range patterns() {
+				earlier := found[own:]
+				for _, at := range p.re.FindAllStringSubmatchIndex(text, -1) {
+					if s := (Secret{v, p.kind, start + at[2], start + at[3]}); !isPlaceholder(text[at[2]:at[3]]) && !overlaps(earlier, s) {
+						found = append(found, s)
+					}
+				}
+				slices.SortFunc(found[own:], func(a, b Secret) int { return a.Start - b.Start })
+			}
+		}
+		if len(found) == own && namesSecret(v.Key()) && looksRandom(text) {
+			found = append(found, Secret{v, "a credential", start, end - 1})
+		}
+	})
+	return found
+}
+
+// overlaps looks s up among secrets that are in order.
+func overlaps(sorted []Secret, s Secret) bool {
+	i, _ := slices.BinarySearchFunc(sorted, s.Start+1, func(other Secret, offset int) int { return other.End - offset })
+	return i < len(sorted) && sorted[i].Start < s.End
+}
+
+// mayHoldSecret spares nearly all strings the patterns. A key is a long word with
+// a digit or with capitals inside; a password in a URL comes before an "@".
+func mayHoldSecret(text string) bool {
+	length, odd := 0, 0
+	for i := range len(text) {
+		switch c := text[i]; {
+		case 'a' <= c && c <= 'z', c == '_', c == '-':
+			length++
+		case '0' <= c && c <= '9':
+			length, odd = length+1, odd+2
+		case 'A' <= c && c <= 'Z':
+			length, odd = length+1, odd+1
+		case c == '@' && strings.Contains(text[max(0, i-256):i], "://"):
+			return true
+		default:
+			length, odd = 0, 0
+		}
+		if length >= 16 && odd >= 4 {
+			return true
+		}
+	}
+	return false
+}
+
+func namesSecret(key string) bool {
+	for _, suffix := range [...]string{"secret", "password", "apikey", "api_key", "api-key", "secretkey", "secret_key", "privatekey", "private_key", "token", "credentials"} {
+		if len(key) >= len(suffix) && strings.EqualFold(key[len(key)-len(suffix):], suffix) {
+			return true
+		}
+	}
+	return false
+}
+
+// looksRandom tells a credential from the prose, URLs, header names and wallet addresses that such fields also hold.
+func looksRandom(text string) bool {
+	isAddress := strings.HasPrefix(text, "0x") && len(text) == 42
+	return !isAddress && !strings.ContainsAny(text, ` :\`) && !strings.HasPrefix(text, "/") && !isPlaceholder(text) &&
+		len(text) >= 10 && strings.ContainsAny(text, "0123456789") && strings.ToLower(text) != strings.ToUpper(text)
+}
+
+func isPlaceholder(text string) bool {
+	lower := strings.ToLower(text)
+	return strings.ContainsAny(text, "<{[") || text[0] == '$' || lower == "password" || lower == "pass" ||
+		strings.ToUpper(text) == text && strings.Contains(text, "_") && strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "" ||
+		slices.ContainsFunc([]string{"your", "xxxx", "****", "...", "placeholder", "changeme", "redacted", "_here", "-here"}, func(hint string) bool {
+			return strings.Contains(lower, hint)
+		})
+}
+
+// Mask returns the source with each secret starred out but for its first few characters.
+// Offsets stay as they are, and JSON stays JSON.
+func Mask(source string, secrets []Secret) string {
+	if len(secrets) == 0 {
+		return source
+	}
+	masked := []byte(source)
+	for _, s := range secrets {
+		from := s.Start
+		for from < s.Start+(s.End-s.Start)/5 && from < s.Start+4 && source[from] != '\\' && source[from] < 0x80 {
+			from++
+		}
+		for i := from; i < s.End; i++ {
+			masked[i] = '*'
+		}
+	}
+	return string(masked)
+}
+
+// Masked returns a document's source with its secrets masked.
+func Masked(doc *jsondoc.Doc) string { return Mask(doc.Source, Find(doc)) }

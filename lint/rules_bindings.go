@@ -1,0 +1,147 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentcard/agentcard/card"
+	"github.com/agentcard/agentcard/internal/authdoc"
+	"github.com/agentcard/agentcard/internal/jsondoc"
+	"github.com/agentcard/agentcard/internal/spec"
+)
+
+var missingPreferredTransport = &Rule{
+	ID: "a2a.missing-preferred-transport", Severity: Warning, ExampleLayout: "0.3",
+	Summary: "A card with a top-level url has no preferredTransport.",
+	Why:     "The schema calls it optional, with JSONRPC as its default, but the Go 0.3 SDK creates no client without it.",
+	Bad:     `"omit": ["preferredTransport"]`, Good: `"preferredTransport": "JSONRPC"`,
+	check: func(p *pass) {
+		url, preferred := p.root.Get("url").Str(), spec.Get(p.root, "preferredTransport")
+		if url == "" || !p.readers.Has(spec.V030) || !isBlank(preferred) || p.isMisspelt("preferredTransport") {
+			return
+		}
+		binding, sure := spec.JSONRPC, true
+		if listed := p.listedAs(url); len(listed) > 0 && !slices.ContainsFunc(listed, func(i card.Interface) bool { return standardBinding(i.Binding) == binding }) {
+			binding, sure = listed[0].Binding, false
+		}
+		f := p.report(p.root.Get("url"), `the Go 0.3 SDK can't call this url without its binding; add "preferredTransport": `+quote(binding))
+		if binding != "" {
+			f.fixByAdding(p.root, spec.Card, "preferredTransport", jsondoc.NewString(binding), sure)
+		}
+	},
+}
+
+// isMisspelt reports whether an earlier finding suggests this field for a key of the card.
+func (p *pass) isMisspelt(field string) bool {
+	return slices.ContainsFunc(p.findings, func(f Finding) bool {
+		return f.Rule == misspeltField.ID && strings.HasSuffix(f.Message, `"`+field+`"?`)
+	})
+}
+
+// listedAs returns the entries of supportedInterfaces and additionalInterfaces that have this URL.
+func (p *pass) listedAs(url string) []card.Interface {
+	return slices.DeleteFunc(slices.Concat(p.current, p.legacy), func(i card.Interface) bool { return i.URL != url || i.Node() == p.root })
+}
+
+// standardBinding returns the standard binding that a name stands for, or "".
+func standardBinding(name string) string {
+	if slices.Contains(spec.Bindings, name) {
+		return name
+	}
+	switch authdoc.FoldName(name) {
+	case "jsonrpc", "jsonrpc2", "jsonrpc20":
+		return spec.JSONRPC
+	case "grpc":
+		return spec.GRPC
+	case "http+json", "httpjson", "http/json", "rest", "http+json/rest":
+		return spec.HTTPJSON
+	}
+	return ""
+}
+
+var unknownBinding = &Rule{
+	ID: "a2a.unknown-binding", Severity: Warning,
+	Summary: "A binding is none of JSONRPC, HTTP+JSON and GRPC, spelt exactly so, and no URI.",
+	Why:     "Clients pass over an endpoint whose binding they don't know. If it is the only one, they can't call the agent.",
+	Bad:     strings.Replace(goodEndpoint, "JSONRPC", "REST", 1), Good: strings.Replace(goodEndpoint, "JSONRPC", "HTTP+JSON", 1),
+	check: func(p *pass) {
+		check := func(v *jsondoc.Value) {
+			name := strings.TrimSpace(v.Str())
+			if v.Kind() != jsondoc.String || name == "" && v.Parent() == p.root || slices.Contains(spec.Bindings, name) || strings.Contains(name, ":") {
+				return
+			}
+			if binding := standardBinding(name); binding != "" {
+				p.report(v, "clients don't know the binding "+p.show(v)+"; write "+quote(binding)).fixTo(v, jsondoc.NewString(binding), true)
+				return
+			}
+			p.report(v, "clients don't know the binding "+p.show(v)+`; write "JSONRPC", "HTTP+JSON", "GRPC", or a URI for a custom one`)
+		}
+		check(p.root.Get("preferredTransport"))
+		for _, i := range p.current {
+			check(i.Node().Get("protocolBinding"))
+		}
+		for _, i := range p.legacy {
+			if i.Node() != p.root {
+				check(i.Node().Get("transport"))
+			}
+		}
+	},
+}
+
+var dualMismatch = &Rule{
+	ID: "a2a.dual-mismatch", Severity: Error, ExampleLayout: "dual",
+	Summary: "The 0.3 and the 1.0 half of a dual card disagree on an endpoint, a scheme, the requirements or the extended card.",
+	Why:     "Each generation reads only its own half, so some callers get a stale address or the wrong auth.",
+	Bad:     `"url": "https://old.tides.dev/a2a"`, Good: `"url": "https://tides.dev/a2a"`,
+	check: func(p *pass) {
+		if p.card.Spec() != spec.Dual {
+			return
+		}
+		p.compareEndpoints()
+		for _, scheme := range p.card.Schemes {
+			if current, legacy := authdoc.Halves(scheme.Node()); !authdoc.Agree(current, legacy) {
+				p.reportKey(scheme.Node(), "the 0.3 fields of the scheme "+quote(scheme.Name)+" disagree with its "+current.Kind.Wrapper+"; make both say the same")
+			}
+		}
+		for _, o := range p.owners {
+			if len(o.current.Alternatives) > 0 && len(o.legacy.Alternatives) > 0 && !o.current.SameAs(o.legacy) && !p.namesUndeclared(o) {
+				p.reportKey(o.legacy.Node, "security and securityRequirements ask for different things; make both say the same")
+			}
+		}
+		current, legacy := p.root.Get("capabilities").Get("extendedAgentCard"), p.root.Get("supportsAuthenticatedExtendedCard")
+		if current.Kind() == jsondoc.Bool && legacy.Kind() == jsondoc.Bool && current.IsTrue() != legacy.IsTrue() {
+			p.report(legacy, "this is "+legacy.Text()+", but capabilities.extendedAgentCard is "+current.Text()+"; make both say the same")
+		}
+	},
+}
+
+// compareEndpoints wants each 0.x endpoint in supportedInterfaces. Where that lists no 0.x
+// endpoint at all, the halves may name different paths, one for each generation, but not different hosts.
+func (p *pass) compareEndpoints() {
+	origin := func(i card.Interface) string {
+		if urls := card.PublishURLs(i.URL); urls != nil {
+			return urls[0]
+		}
+		return i.URL
+	}
+	bindings, origins := map[string][]string{}, map[string]bool{}
+	for _, i := range p.current {
+		bindings[i.URL], origins[origin(i)] = append(bindings[i.URL], standardBinding(i.Binding)), true
+	}
+	listsLegacy, reported := slices.ContainsFunc(p.current, card.Interface.IsLegacy), map[string]bool{}
+	for _, i := range p.legacy {
+		url, binding := i.Node().Get("url"), standardBinding(i.Binding)
+		isStated := i.Node() != p.root || p.root.Get("preferredTransport").IsSet()
+		switch listed := bindings[i.URL]; {
+		case len(p.current) == 0 || i.URL == "" || reported[i.URL]:
+			continue
+		case listed == nil && (listsLegacy || !origins[origin(i)]):
+			p.report(url, "0.3 clients call "+p.show(url)+", which supportedInterfaces doesn't list; write the same address in both")
+		case listed != nil && isStated && binding != "" && !slices.Contains(listed, binding) && !slices.Contains(listed, ""):
+			p.report(url, "0.3 clients call "+p.show(url)+" with "+binding+", but supportedInterfaces gives it as "+listed[0]+"; write the same binding in both")
+		default:
+			continue
+		}
+		reported[i.URL] = true
+	}
+}
