@@ -3,6 +3,7 @@ package rank
 import (
 	"cmp"
 	"slices"
+	"unicode/utf8"
 )
 
 // Kind says how a word of a skill relates to the query word that it matched.
@@ -56,8 +57,13 @@ func (r Result[T]) Matches(agent Agent[T], skill int) []Match {
 // ready for highlighting. Their Field and Item are not set.
 func (r Result[T]) Mark(text string) []Match {
 	var found []Match
-	for _, w := range appendWords(nil, text) {
-		if why, ok := r.sought[termOf(text[w.start:w.end])]; ok {
+	var buffer [64]word
+	for _, w := range appendWords(buffer[:0], text) {
+		spelling := text[w.start:w.end]
+		if !r.openings.mayMatch(spelling) {
+			continue
+		}
+		if why, ok := r.sought[termOf(spelling)]; ok {
 			found = append(found, Match{Start: w.start, End: w.end, Word: why.word, Kind: why.kind})
 		}
 	}
@@ -74,4 +80,38 @@ func (r Result[T]) Mark(text string) []Match {
 		matches[i].Text = text[matches[i].Start:matches[i].End]
 	}
 	return matches
+}
+
+// openings is the set of the first two letters of some terms. It spares stemming
+// most words of a text, since a stem starts as its word does.
+type openings [32]uint32
+
+func openingsOf(terms map[string]origin) (o openings) {
+	for t := range terms {
+		if len(t) <= 3 { // but for the shortest: "dying" becomes "die"
+			o[t[0]%32] = ^uint32(0)
+		} else {
+			o[t[0]%32] |= 1 << (t[1] % 32)
+		}
+	}
+	return o
+}
+
+// mayMatch relies on a letter's two cases being 32 apart in ASCII.
+func (o *openings) mayMatch(word string) bool {
+	return len(word) < 2 || word[0]|word[1] >= utf8.RuneSelf || o[word[0]%32]&(1<<(word[1]%32)) != 0
+}
+
+// Subjects returns the words of a text that could tell one skill from another:
+// each once, as written, without stop words and everyday words.
+func Subjects(text string) []string {
+	var subjects []string
+	seen := map[string]bool{"": true}
+	for _, w := range appendWords(nil, text) {
+		spelling := text[w.start:w.end]
+		if t := termOf(spelling); !seen[t] && !isFiller(t, w.shape) && !commonTerms()[t] && w.shape != part {
+			seen[t], subjects = true, append(subjects, spelling)
+		}
+	}
+	return subjects
 }

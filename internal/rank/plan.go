@@ -87,8 +87,7 @@ func (p *planner) addWord(spelling string, shape shape, weight float64, unfinish
 		return
 	}
 	p.planned[text] = true
-	first, _ := utf8.DecodeRuneInString(text)
-	c := clause{filler: text == "" || fillerTerms()[text] || shape == character || scriptOf(first) == hiragana}
+	c := clause{filler: isFiller(text, shape)}
 	if c.filler {
 		weight *= fillerWeight
 	} else if commonTerms()[text] {
@@ -111,6 +110,7 @@ func (p *planner) addWord(spelling string, shape shape, weight float64, unfinish
 	if unfinished {
 		seek(Prefix, prefixWeight, p.vocabulary.completions(fold(spelling))...)
 	}
+	first, _ := utf8.DecodeRuneInString(text)
 	if !c.filler && !commonTerms()[text] && scriptOf(first) == spaced && !strings.ContainsAny(text, "0123456789") {
 		if len(c.variants) == 0 {
 			seek(Typo, typoWeight, p.vocabulary.corrections(fold(spelling))...)
@@ -122,6 +122,13 @@ func (p *planner) addWord(spelling string, shape shape, weight float64, unfinish
 	if len(c.variants) > 0 {
 		p.clauses = append(p.clauses, c)
 	}
+}
+
+// isFiller reports a term that says too little to make a hit. Hiragana mostly
+// spells grammar, and a Han character means less than the pairs that it is in.
+func isFiller(term string, shape shape) bool {
+	first, _ := utf8.DecodeRuneInString(term)
+	return term == "" || fillerTerms()[term] || shape == character || scriptOf(first) == hiragana
 }
 
 // addJoined lets "web site" and "e-mail" find "website" and "email".

@@ -77,5 +77,6 @@ type Result[T any] struct {
 	// Hits has the best first; equal scores are in order of agent, then skill.
 	Hits []Hit[T]
 	// sought maps each term that was looked for to the query word behind it.
-	sought map[string]origin
+	sought   map[string]origin
+	openings openings
 }

@@ -27,7 +27,7 @@ func (x *Index[T]) Search(q Query[T]) (Result[T], error) {
 	clauses, sought := plan(x.vocabulary, x.live, q.Text, q.Prefix)
 	best := leaders[T]{index: x, query: q, judged: removed, floor: 1}
 	best.collect(clauses)
-	return Result[T]{Hits: best.hits(), sought: sought}, nil
+	return Result[T]{Hits: best.hits(), sought: sought, openings: openingsOf(sought)}, nil
 }
 
 type candidate struct{ skill, score uint32 }

@@ -47,6 +47,8 @@ func TestMatching(t *testing.T) {
 	}{
 		{"booking flights", "[Books] a [flight].", Exact},
 		{"what is the tide", "What the [tide] is", Exact},
+		{"die", "[Dying] plants", Exact},
+		{"eclair", "[éclair] and [e\u0301clair]", Exact},
 		{"weather", "get[Weather]Forecast", Exact},
 		{"weather", "get_[weather]_v2", Exact},
 		{"getWeather", "the [weather]", Exact},
@@ -200,4 +202,27 @@ func TestAgentTextCostsEachSkillLittle(t *testing.T) {
 	if want := len(a.Skills) * maxAgentTerms; postings != want {
 		t.Errorf("%d postings, want %d", postings, want)
 	}
+}
+
+// Whatever the bytes, marks are in order and in range, and a hit has some.
+func FuzzMark(f *testing.F) {
+	f.Add("getHTTPResponse_v2 c++ l'été", "response ete")
+	f.Add("ﾃﾞｰﾀ\xffベース 天气a\u0301 날씨 ฯ", "データ 天")
+	f.Add("\u00a8 ½ \ufdfa ǅ x\u200d", "1 \u037a")
+	f.Fuzz(func(t *testing.T, text, query string) {
+		r, err := indexOf(t, described("a", text)).Search(Query[int]{Text: query, Prefix: len(query)%2 == 0})
+		if err != nil {
+			t.Skip(err)
+		}
+		end := 0
+		for _, m := range r.Mark(text) {
+			if m.Start < end || m.End <= m.Start {
+				t.Errorf("mark %d to %d after %d", m.Start, m.End, end)
+			}
+			end = m.End
+		}
+		if len(r.Hits) > 0 && end == 0 {
+			t.Error("a hit without a mark")
+		}
+	})
 }

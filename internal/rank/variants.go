@@ -64,7 +64,10 @@ func (v vocabulary) corrections(typed string) []*term {
 		return nil
 	}
 	var found vocabulary
-	try := func(word string) {
+	try := func(in vocabulary, word string) {
+		if !in.mayStem(word) {
+			return
+		}
 		if t := v.find(stem(word)); t != nil && !slices.Contains(found, listed{term: t}) && !fillerTerms()[t.text] {
 			found = append(found, listed{term: t})
 		}
@@ -74,17 +77,15 @@ func (v vocabulary) corrections(typed string) []*term {
 		head, tail := typed[:at], typed[at:]
 		letter, rest := cutLetter(tail)
 		if next, after := cutLetter(rest); next != "" {
-			try(head + next + letter + after)
+			try(v, head+next+letter+after)
 		}
 		if length >= 5 {
-			try(head + rest)
+			try(v, head+rest)
 			for start, branch := range node.branches(at) {
-				if branch.mayStem(start + tail) {
-					try(start + tail)
-				}
+				try(branch, start+tail)
 				// Another first letter makes another word: "bread", "tread".
-				if at > 0 && length >= 6 && branch.mayStem(start+rest) {
-					try(start + rest)
+				if at > 0 && length >= 6 {
+					try(branch, start+rest)
 				}
 			}
 		}
@@ -124,7 +125,7 @@ func (v vocabulary) branches(depth int) iter.Seq2[string, vocabulary] {
 // mayStem spares most calls of the stemmer: a stem keeps at least the first
 // half of nearly every word.
 func (v vocabulary) mayStem(word string) bool {
-	half := word[:(len(word)+1)/2]
+	half := word[:len(word)/2]
 	at := v.position(half)
 	return at < len(v) && strings.HasPrefix(v[at].text, half)
 }
