@@ -1,12 +1,35 @@
 package rank
 
-import "github.com/agentcard/agentcard/card"
+import (
+	"unicode/utf8"
+
+	"github.com/agentcard/agentcard/card"
+)
+
+// An agent's own text counts for each of its skills. So that a card costs no
+// more than its size, a card with very many skills shares less of it.
+const (
+	maxSharedBytes = 2048
+	minSharedBytes = 64
+	sharedBudget   = 128 * maxSharedBytes
+)
 
 // FromCard returns the text of a card, with its skills in the card's order.
 func FromCard[T any](id string, c *card.Card, data T) Agent[T] {
-	a := Agent[T]{ID: id, Name: c.Name, Description: c.Description, Skills: make([]Skill, len(c.Skills)), Data: data}
+	shared := max(minSharedBytes, min(maxSharedBytes, sharedBudget/max(1, len(c.Skills))))
+	a := Agent[T]{ID: id, Name: clip(c.Name, shared), Description: clip(c.Description, shared), Skills: make([]Skill, len(c.Skills)), Data: data}
 	for i, s := range c.Skills {
 		a.Skills[i] = Skill{Name: s.Name, Description: s.Description, Tags: s.Tags, Examples: s.Examples}
 	}
 	return a
+}
+
+func clip(text string, bytes int) string {
+	if len(text) <= bytes {
+		return text
+	}
+	for bytes > 0 && !utf8.RuneStart(text[bytes]) {
+		bytes--
+	}
+	return text[:bytes]
 }

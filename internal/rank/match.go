@@ -103,13 +103,13 @@ func (o *openings) mayMatch(word string) bool {
 }
 
 // Subjects returns the words of a text that could tell one skill from another:
-// each once, as written, without stop words and everyday words.
+// each once, as written, without stop words, everyday words and numbers.
 func Subjects(text string) []string {
 	var subjects []string
 	seen := map[string]bool{"": true}
 	for _, w := range appendWords(nil, text) {
 		spelling := text[w.start:w.end]
-		if t := termOf(spelling); !seen[t] && !isFiller(t, w.shape) && !commonTerms()[t] && w.shape != part {
+		if t := termOf(spelling); !seen[t] && !isFiller(t, w.shape) && !commonTerms()[t] && !isNumber(t) && w.shape != part {
 			seen[t], subjects = true, append(subjects, spelling)
 		}
 	}

@@ -125,15 +125,21 @@ func (p *planner) addWord(spelling string, shape shape, weight float64, unfinish
 }
 
 // isFiller reports a term that says too little to make a hit. Hiragana mostly
-// spells grammar, and a Han character means less than the pairs that it is in.
+// spells grammar, a Han character means less than the pairs that it is in, and
+// a small number is a quantity.
 func isFiller(term string, shape shape) bool {
 	first, _ := utf8.DecodeRuneInString(term)
-	return term == "" || fillerTerms()[term] || shape == character || scriptOf(first) == hiragana
+	return term == "" || fillerTerms()[term] || shape == character || scriptOf(first) == hiragana ||
+		(len(term) <= 2 && isNumber(term))
 }
+
+func isNumber(term string) bool { return strings.Trim(term, "0123456789") == "" }
 
 // addJoined lets "web site" and "e-mail" find "website" and "email".
 func (p *planner) addJoined(left, right, spelling string, weight float64) {
-	if stopWords()[fold(left)] && stopWords()[fold(right)] {
+	left, right = fold(left), fold(right)
+	// The joined word's stem reaches into its second half.
+	if len(right) < 2 || len(p.vocabulary.within(left+right[:1])) == 0 || (stopWords()[left] && stopWords()[right]) {
 		return
 	}
 	if t := p.vocabulary.find(termOf(left + right)); t != nil && !p.planned[t.text] && !isEveryday(t.text) {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/agentcard/agentcard/card"
 )
 
 type agent = Agent[int]
@@ -94,6 +96,8 @@ func TestMatching(t *testing.T) {
 		{"tdie", "[Tide] tables", Typo},
 		{"bread", "Surf break", ""},
 		{"feather", "Weather reports", ""},
+		{"knit 2 socks", "Forecast for 2 days", ""},
+		{"explain a 404", "HTTP [404]", Exact},
 		{"12346", "Order 12345", ""},
 		{"please help me find a recipe", "Helps you find a tide table", ""},
 		{"find", "[Finds] a tide table", Exact},
@@ -201,6 +205,15 @@ func TestAgentTextCostsEachSkillLittle(t *testing.T) {
 	}
 	if want := len(a.Skills) * maxAgentTerms; postings != want {
 		t.Errorf("%d postings, want %d", postings, want)
+	}
+}
+
+func TestFromCardSharesLessAmongMoreSkills(t *testing.T) {
+	for skills, want := range map[int]int{0: 2046, 128: 2046, 1024: 255, 50_000: 63} {
+		a := FromCard("a", &card.Card{Name: "Tides", Description: strings.Repeat("潮", 1000), Skills: make([]card.Skill, skills)}, 0)
+		if a.Name != "Tides" || len(a.Skills) != skills || len(a.Description) != want {
+			t.Errorf("%d skills share %q and %d bytes, want %d", len(a.Skills), a.Name, len(a.Description), want)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"iter"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -35,9 +36,13 @@ func (v vocabulary) relatives(text string) []*term {
 	if len(letters) < minRoot {
 		return nil
 	}
-	root := string(letters[:minRoot])
+	root, head := string(letters[:minRoot]), headOf(text)
 	var found vocabulary
 	for _, t := range v.within(root) {
+		// Most terms part from text well before either ends, which their heads show.
+		if shared := bits.LeadingZeros64(head^t.head) / 8; shared < min(len(text), 8-bits.TrailingZeros64(t.head)/8)-1 {
+			continue
+		}
 		shared, shorter := commonPrefix(text, t.text), min(len(text), len(t.text))
 		related := shared == shorter || (shared > len(root) && shared >= shorter-1)
 		if related && t.text != text && !isEveryday(t.text) {
@@ -59,10 +64,10 @@ func commonPrefix(a, b string) int {
 // swapped letters, or by one that is missing, extra or wrong. The shorter a
 // word, the more real words are that near it, so the fewer edits it is allowed.
 func (v vocabulary) corrections(typed string) []*term {
-	length := utf8.RuneCountInString(stem(typed))
 	if utf8.RuneCountInString(typed) < 4 {
 		return nil
 	}
+	length := utf8.RuneCountInString(stem(typed))
 	var found vocabulary
 	try := func(in vocabulary, word string) {
 		if !in.mayStem(word) {
@@ -79,12 +84,12 @@ func (v vocabulary) corrections(typed string) []*term {
 		if next, after := cutLetter(rest); next != "" {
 			try(v, head+next+letter+after)
 		}
-		if length >= 5 {
+		// Another first letter makes another word: "read", "bread", "tread".
+		if length >= 5 && at > 0 {
 			try(v, head+rest)
 			for start, branch := range node.branches(at) {
 				try(branch, start+tail)
-				// Another first letter makes another word: "bread", "tread".
-				if at > 0 && length >= 6 {
+				if length >= 6 {
 					try(branch, start+rest)
 				}
 			}
@@ -122,10 +127,10 @@ func (v vocabulary) branches(depth int) iter.Seq2[string, vocabulary] {
 	}
 }
 
-// mayStem spares most calls of the stemmer: a stem keeps at least the first
-// half of nearly every word.
+// mayStem spares most calls of the stemmer: nearly every stem keeps the first
+// half of its word, and all but the last six letters.
 func (v vocabulary) mayStem(word string) bool {
-	half := word[:len(word)/2]
-	at := v.position(half)
-	return at < len(v) && strings.HasPrefix(v[at].text, half)
+	kept := word[:max(len(word)/2, len(word)-6)]
+	at := v.position(kept)
+	return at < len(v) && strings.HasPrefix(v[at].text, kept)
 }

@@ -15,8 +15,10 @@ func (m Miss) advise() string {
 	switch {
 	case m.Outcome == Unwanted:
 		return fmt.Sprintf("Reword %s without %s, if it doesn't serve this request.", m.Winner.Ref, quote(m.Winner.decisive(), "and"))
+	case m.copied:
+		return fmt.Sprintf("%s has this very request as an example. Keep it only in the skill that should serve it.", m.Winner.Ref)
 	case len(m.Missing) > 0:
-		return fmt.Sprintf("Put %s in the description or tags of %s.", quote(m.Missing, "or"), m.Expected)
+		return fmt.Sprintf("Put %s in the description or tags of %s, if the skill is about that.", quote(m.Missing, "or"), m.Expected)
 	case len(rank.Subjects(m.Query)) == 0:
 		return fmt.Sprintf("The request names no subject. Add a word that says what %s is about.", m.Expected)
 	case m.Winner == nil:

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/agentcard/agentcard/card"
 )
 
 // noSkill stands for the expectation that nothing fits a request.
@@ -17,33 +19,30 @@ type Expectation struct {
 	Skills []string
 }
 
-// A SyntaxError is a line that is no expectation.
-type SyntaxError struct{ Line int }
-
-func (SyntaxError) Error() string {
-	return `expected "REQUEST => SKILL", where SKILL is a skill's id, AGENT/ID, several of them with " | " between, or ` + noSkill
+func malformed(line Line) error {
+	return &card.Refusal{Code: card.InputMalformed, Line: line.Number, Column: 1,
+		Message: `write "REQUEST => SKILL", where SKILL is a skill's id, AGENT/ID, several of those with " | " between them, or ` + noSkill}
 }
 
-// ParseExpectations reads lines of "REQUEST => SKILL | SKILL". It passes over empty lines and
-// those that start with #.
-func ParseExpectations(text string) ([]Expectation, error) {
+// ParseExpectations reads lines of "REQUEST => SKILL | SKILL". Those that start with # are comments.
+func ParseExpectations(lines []Line) ([]Expectation, error) {
 	var list []Expectation
-	for i, line := range strings.Split(text, "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+	for _, line := range lines {
+		if strings.HasPrefix(line.Text, "#") {
 			continue
 		}
-		arrow := strings.LastIndex(line, "=>")
+		arrow := strings.LastIndex(line.Text, "=>")
 		if arrow <= 0 {
-			return nil, SyntaxError{i + 1}
+			return nil, malformed(line)
 		}
-		e := Expectation{Line: i + 1, Query: strings.TrimSpace(line[:arrow])}
-		for name := range strings.SplitSeq(line[arrow+len("=>"):], " | ") {
+		e := Expectation{Line: line.Number, Query: strings.TrimSpace(line.Text[:arrow])}
+		for name := range strings.SplitSeq(line.Text[arrow+len("=>"):], " | ") {
 			e.Skills = append(e.Skills, strings.TrimSpace(name))
 		}
 		if slices.Equal(e.Skills, []string{noSkill}) {
 			e.Skills = nil
 		} else if slices.Contains(e.Skills, "") || slices.Contains(e.Skills, noSkill) {
-			return nil, SyntaxError{i + 1}
+			return nil, malformed(line)
 		}
 		list = append(list, e)
 	}

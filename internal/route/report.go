@@ -16,6 +16,12 @@ type Report struct {
 	Untested []Ref `json:"untested,omitempty"`
 }
 
+// Passes reports whether at least that percentage of the requests was reached. A report of
+// no requests has shown nothing, and doesn't pass.
+func (r Report) Passes(percent float64) bool {
+	return r.Total > 0 && float64(r.Reached)*100 >= percent*float64(r.Total)
+}
+
 // A Conflict is a pair of skills that a request can't tell apart.
 type Conflict struct {
 	Skill Ref `json:"skill"`

@@ -50,11 +50,19 @@ func New(sources []Source) *Router {
 			one := whole
 			one.ID, one.Data, one.Skills = fmt.Sprintf("%09d", len(r.skills)), len(r.skills), whole.Skills[i:i+1]
 			r.skills = append(r.skills, one)
-			r.refs = append(r.refs, Ref{source.Card.Name, cmp.Or(s.ID, s.Name, s.Pointer()), source.Path})
+			r.refs = append(r.refs, Ref{source.Card.Name, skillName(s), source.Path})
 		}
 	}
 	r.index = sync.OnceValues(r.newIndex)
 	return r
+}
+
+// skillName falls back for the cards, which lint would fault, whose skills have no id.
+func skillName(s card.Skill) string {
+	if name := cmp.Or(s.ID, s.Name); name != "" {
+		return name
+	}
+	return s.Pointer()
 }
 
 // Len returns the number of skills.

@@ -81,7 +81,7 @@ func TestSelfTestLeavesTheExampleOut(t *testing.T) {
 		skill{"wave", "Waves", "", []string{"swell at Dover", "swell height"}},
 		skill{"wind", "Wind", "", nil}))
 	wantSummary(t, report, "3 of 4", "is it low water: unreached")
-	if got, want := report.Misses[0].Advice, `Put "water" in the description or tags of Sea/tide.`; got != want {
+	if got, want := report.Misses[0].Advice, `Put "water" in the description or tags of Sea/tide, if the skill is about that.`; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if len(report.Untested) != 1 || report.Untested[0].Skill != "wind" {
@@ -109,6 +109,13 @@ func TestATieMissesInEitherOrder(t *testing.T) {
 	own, twin := source(t, "A", skill{"s", "Tide", "", []string{"tide"}}), source(t, "B", skill{"s", "Tide", "", nil})
 	wantSummary(t, selfTest(t, 1, own, twin), "0 of 1", "tide: tied by B/s")
 	wantSummary(t, selfTest(t, 1, twin, own), "0 of 1", "tide: tied by B/s")
+}
+
+func TestSelfTestNamesASharedExample(t *testing.T) {
+	report := selfTest(t, 1, source(t, "Sea", skill{"tide", "Tide", "", []string{"Dover water"}}, skill{"wave", "Waves", "", []string{"dover water"}}))
+	if len(report.Misses) != 2 || !strings.HasPrefix(report.Misses[0].Advice, "Sea/wave has this very request") {
+		t.Errorf("got %+v", report.Misses)
+	}
 }
 
 func TestSelfTestLimits(t *testing.T) {
@@ -147,10 +154,10 @@ func TestSelfTestAgreesWithEditedCards(t *testing.T) {
 }
 
 func TestCheck(t *testing.T) {
-	expectations, err := ParseExpectations(strings.Join([]string{
+	expectations, err := ParseExpectations(lines(t, strings.Join([]string{
 		"# the sea", "", "high tide => tide", "a => b, tide => Sea/tide", "tide => wave | tide", "a cake => (none)",
 		"waves => tide", "waves => (none)", "a cake => tide", "tide => gone", "wind => wind", "wind and dust => Land/wind",
-	}, "\r\n"))
+	}, "\r\n")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -170,8 +177,35 @@ func TestCheck(t *testing.T) {
 
 func TestBadExpectations(t *testing.T) {
 	for _, line := range []string{"no arrow", "=> tide", "tide =>", "tide => a |  | b", "tide => a | (none)"} {
-		if _, err := ParseExpectations("fine => tide\n" + line); !errors.Is(err, SyntaxError{2}) {
-			t.Errorf("%q: got %v", line, err)
+		_, err := ParseExpectations(lines(t, "fine => tide\n"+line))
+		wantRefusal(t, err, card.InputMalformed, 2)
+	}
+}
+
+func lines(t *testing.T, text string) []Line {
+	t.Helper()
+	lines, err := ReadLines(strings.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return lines
+}
+
+func wantRefusal(t *testing.T, err error, code card.Code, line int) {
+	t.Helper()
+	if r, ok := errors.AsType[*card.Refusal](err); !ok || r.Code != code || r.Line != line {
+		t.Errorf("got %v, want %s at line %d", err, code, line)
+	}
+}
+
+func TestReadLines(t *testing.T) {
+	for _, text := range []string{"é\n\nb", "\ufeffé \r\n\r\n\tb\r\n", "é\r\rb\r", "\xff\xfe\xe9\x00\n\x00\n\x00b\x00"} {
+		if got, want := lines(t, text), []Line{{1, "é"}, {3, "b"}}; !slices.Equal(got, want) {
+			t.Errorf("%q: got %v, want %v", text, got, want)
 		}
 	}
+	_, err := ReadLines(strings.NewReader("fine\ncaf\xe9\n"))
+	wantRefusal(t, err, card.InputEncodingInvalid, 2)
+	_, err = ReadLines(strings.NewReader(strings.Repeat("a", maxFileBytes+1)))
+	wantRefusal(t, err, card.InputTooLarge, 0)
 }

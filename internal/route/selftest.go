@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -59,9 +58,7 @@ func (r *Router) testExamples(index *rank.Index[int], whole rank.Agent[int], wit
 	var outcomes []*Miss
 	for i, example := range examples {
 		// A copy of an example would vouch for it, so copies are left out too, and tested once.
-		same := func(other string) bool {
-			return strings.EqualFold(strings.TrimSpace(other), strings.TrimSpace(example))
-		}
+		same := sameAs(example)
 		if same("") || slices.ContainsFunc(examples[:i], same) {
 			continue
 		}

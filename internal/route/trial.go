@@ -2,6 +2,7 @@ package route
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/agentcard/agentcard/internal/rank"
 )
@@ -37,7 +38,8 @@ type Miss struct {
 	Missing []string `json:"missing,omitempty"`
 	Advice  string   `json:"advice"`
 
-	expected, winner int // positions in Router.skills
+	expected, winner int  // positions in Router.skills
+	copied           bool // the winner has the request among its examples
 }
 
 // A trial is a request and the skills that may take it. With none, nothing should.
@@ -74,6 +76,7 @@ func (r *Router) run(index *rank.Index[int], t trial, within int) *Miss {
 	if len(rivals) > 0 {
 		winner := r.explain(found, rivals[0])
 		miss.Winner, miss.winner = &winner, rivals[0].Data
+		miss.copied = slices.ContainsFunc(r.skills[miss.winner].Skills[0].Examples, sameAs(t.request))
 	}
 	if len(t.wanted) > 0 {
 		own := t.wanted[nearest]
@@ -85,6 +88,11 @@ func (r *Router) run(index *rank.Index[int], t trial, within int) *Miss {
 	}
 	miss.Advice = miss.advise()
 	return miss
+}
+
+func sameAs(request string) func(string) bool {
+	request = strings.TrimSpace(request)
+	return func(other string) bool { return strings.EqualFold(strings.TrimSpace(other), request) }
 }
 
 // split returns the best of the wanted skills with its score, or 0 if none is a hit, and the
