@@ -13,6 +13,8 @@ type leaders[T any] struct {
 	query Query[T]
 	kept  []candidate
 	floor uint32 // a lower score can't be among the hits
+	last  string // once full, nor can that score from an agent after this one
+	full  bool
 
 	judged   uint32 // the agent that the filter saw last
 	admitted bool
@@ -25,6 +27,9 @@ func (l *leaders[T]) offer(candidates []candidate) {
 	for _, c := range candidates {
 		owner := owners[c.skill]
 		if c.score < l.floor || owner == removed {
+			continue
+		}
+		if c.score == l.floor && l.full && l.index.agents[owner].id > l.last {
 			continue
 		}
 		if owner != l.judged {
@@ -91,6 +96,7 @@ func (l *leaders[T]) cut() {
 	})
 	if limit := l.query.Limit; len(l.kept) >= limit {
 		l.kept, l.floor = l.kept[:limit], l.kept[limit-1].score
+		l.last, l.full = l.agent(l.kept[limit-1]).id, true
 	}
 }
 
