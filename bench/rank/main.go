@@ -29,15 +29,13 @@ func main() {
 	flag.Parse()
 	catalog := synth.New(synth.Options{NoStopWords: *harsh})
 
+	const request = 3
+	fmt.Printf("an index for %q alone: built in %.2f s\n", catalog.Query(request),
+		fill(rank.ForQuery[*facets](catalog.Query(request)), catalog, *agents).Seconds())
+
 	var index rank.Index[*facets]
 	before := heapBytes()
-	var building time.Duration
-	for first := 0; first < *agents; first += 1000 {
-		batch := makeAgents(catalog, first, min(first+1000, *agents))
-		start := time.Now()
-		must(index.Put(batch...))
-		building += time.Since(start)
-	}
+	building := fill(&index, catalog, *agents)
 	fmt.Printf("%d agents, %d skills: built in %.2f s, holds %d MB\n",
 		*agents, index.Len(), building.Seconds(), (heapBytes()-before)>>20)
 
@@ -69,6 +67,17 @@ func main() {
 	}()
 	search("search during bulk writes", rank.Query[*facets]{})
 	stop.Store(true)
+}
+
+// fill returns the time that the index took, without that of making the cards.
+func fill(index *rank.Index[*facets], catalog *synth.Catalog, agents int) (took time.Duration) {
+	for first := 0; first < agents; first += 1000 {
+		batch := makeAgents(catalog, first, min(first+1000, agents))
+		start := time.Now()
+		must(index.Put(batch...))
+		took += time.Since(start)
+	}
+	return took
 }
 
 func makeAgents(catalog *synth.Catalog, from, to int) []rank.Agent[*facets] {

@@ -141,11 +141,15 @@ func (r *routeRun) rank(args []string) (err error) {
 	if err != nil {
 		return err
 	}
+	answer := router.Route
+	if len(lines) == 1 {
+		answer = router.RouteOnce
+	}
 	queries := make([]routedQuery, len(lines))
 	for i, line := range lines {
 		q := &queries[i]
 		q.Query = line.Text
-		if q.Results, err = router.Route(line.Text, r.top); errors.Is(err, rank.ErrQueryTooLong) {
+		if q.Results, err = answer(line.Text, r.top); errors.Is(err, rank.ErrQueryTooLong) {
 			q.Error = &card.Refusal{Code: card.InputTooLarge, Message: err.Error(), Line: line.Number, Column: min(line.Number, 1)}
 			r.inputFailed(cmp.Or(r.queries, "QUERY"), q.Error)
 		} else if err != nil {

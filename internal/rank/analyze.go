@@ -13,9 +13,9 @@ const (
 	lengthEffect = 0.3
 	// maxImpact is the most that one word can count in one skill.
 	maxImpact = 255
-	// maxAgentTerms bounds what each skill repeats of its agent's text, so that
+	// maxAgentWords bounds what each skill repeats of an agent's field, so that
 	// a card costs no more than its size.
-	maxAgentTerms = 200
+	maxAgentWords = 200
 	// noTerm is the id of the words that are not indexed.
 	noTerm = math.MaxUint32
 )
@@ -55,7 +55,8 @@ type entry struct {
 type analyzer struct {
 	ids       map[string]uint32 // by term
 	spellings spellings
-	fresh     []string // terms whose ids the vocabulary has yet to learn
+	wanted    *openings // if set, other words get no entry
+	fresh     []string  // terms whose ids the vocabulary has yet to learn
 
 	impacts []uint8  // by id, for the skill at hand
 	touched []uint32 // the ids that have an impact
@@ -81,10 +82,14 @@ func (a *analyzer) addField(field Field, texts ...string) {
 	length := 0
 	for _, text := range texts {
 		a.words = appendWords(a.words[:0], text)
+		if field == AgentName || field == AgentDescription {
+			a.words = a.words[:min(len(a.words), maxAgentWords)]
+		}
+		length += a.dropUnwanted(text)
 		start := len(a.field)
 		a.field = a.spellings.appendIDs(a.field, text, a.words, a.id)
 		for i, w := range a.words {
-			if a.field[start+i] != noTerm && w.shape != compound && w.shape != character {
+			if a.field[start+i] != noTerm && w.addsLength() {
 				length++
 			}
 		}
@@ -132,7 +137,6 @@ func (a *analyzer) analyze(b *batch, name, description string, skills []Skill) {
 	a.addField(AgentName, name)
 	a.addField(AgentDescription, description)
 	shared := a.take(b)
-	shared = shared[:min(len(shared), maxAgentTerms)]
 
 	entries := make([][]entry, len(skills))
 	for i, s := range skills {

@@ -53,7 +53,7 @@ func (x *Index[T]) dropUnusedTerms() {
 	old := x.terms
 	x.vocabulary = slices.DeleteFunc(x.vocabulary, func(t listed) bool { return t.skills == 0 })
 	x.terms, x.unused = slices.DeleteFunc(slices.Clone(old), func(t *term) bool { return t.skills == 0 }), 0
-	x.analyzer = analyzer{ids: map[string]uint32{"": noTerm}, impacts: make([]uint8, len(x.terms))}
+	x.analyzer = analyzer{wanted: x.analyzer.wanted, ids: map[string]uint32{"": noTerm}, impacts: make([]uint8, len(x.terms))}
 	for id, t := range x.terms {
 		x.analyzer.ids[t.text] = uint32(id)
 	}

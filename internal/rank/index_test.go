@@ -78,6 +78,16 @@ func TestUpdatedRanksLikeFresh(t *testing.T) {
 	})
 }
 
+func TestIndexForOneQueryRanksLikeFull(t *testing.T) {
+	check(t, func(t *rapid.T) {
+		agents := rapid.SliceOfN(rapid.Custom(drawAgent), 1, 20).Draw(t, "agents")
+		q := Query[int]{Text: drawText(t, 3), Prefix: rapid.Bool().Draw(t, "prefix")}
+		if got, want := searchOnce(t, q, agents...), search(t, indexOf(t, agents...), q).Hits; !slices.Equal(got, want) {
+			t.Fatalf("%q\n got %v\nwant %v", q.Text, got, want)
+		}
+	})
+}
+
 func TestRepeatingBuysNothing(t *testing.T) {
 	check(t, func(t *rapid.T) {
 		once := func() string { return drawText(t, 3) + " tide" }

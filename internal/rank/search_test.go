@@ -32,6 +32,14 @@ func search(t interface{ Fatal(...any) }, x *Index[int], q Query[int]) Result[in
 	return r
 }
 
+func searchOnce(t interface{ Fatal(...any) }, q Query[int], agents ...agent) []Hit[int] {
+	x := ForQuery[int](q.Text)
+	if err := x.Put(agents...); err != nil {
+		t.Fatal(err)
+	}
+	return search(t, x, q).Hits
+}
+
 func order(r Result[int]) string {
 	var ids []string
 	for _, h := range r.Hits {
@@ -93,6 +101,8 @@ func TestMatching(t *testing.T) {
 		{"weatther", "[Weather] reports", Typo},
 		{"weathar", "[Weather] reports", Typo},
 		{"convrsion", "Unit [conversion]", Typo},
+		{"ewather", "[Weather] reports", Typo},
+		{"on line", "[Online] reports", Related},
 		{"tdie", "[Tide] tables", Typo},
 		{"bread", "Surf break", ""},
 		{"feather", "Weather reports", ""},
@@ -109,6 +119,9 @@ func TestMatching(t *testing.T) {
 		text := strings.NewReplacer("[", "", "]", "").Replace(c.text)
 		query, typing := strings.CutSuffix(c.query, "*")
 		r := search(t, indexOf(t, described("a", text)), Query[int]{Text: query, Prefix: typing})
+		if once := searchOnce(t, Query[int]{Text: query, Prefix: typing}, described("a", text)); !slices.Equal(once, r.Hits) {
+			t.Errorf("%q in %q: an index for this query gives %v, a full one %v", c.query, text, once, r.Hits)
+		}
 		if found := len(r.Hits) > 0; found != (text != c.text) {
 			t.Errorf("%q in %q: found = %v", c.query, text, found)
 		} else if found {
@@ -203,7 +216,7 @@ func TestAgentTextCostsEachSkillLittle(t *testing.T) {
 	for _, term := range indexOf(t, a).terms {
 		postings += len(term.postings)
 	}
-	if want := len(a.Skills) * maxAgentTerms; postings != want {
+	if want := len(a.Skills) * maxAgentWords; postings != want {
 		t.Errorf("%d postings, want %d", postings, want)
 	}
 }

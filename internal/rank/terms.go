@@ -15,15 +15,13 @@ const maxWordBytes = 96
 
 // termOf returns the form in which a word is indexed, or "" if it is not.
 func termOf(spelling string) string {
-	if len(spelling) > maxWordBytes {
+	if len(spelling) > maxWordBytes || isStopWord(spelling) {
 		return ""
 	}
-	folded := fold(spelling)
-	if stopWords()[folded] && !isAcronym(spelling) {
-		return ""
-	}
-	return stem(folded)
+	return stem(fold(spelling))
 }
+
+func isStopWord(spelling string) bool { return stopWords()[fold(spelling)] && !isAcronym(spelling) }
 
 // isAcronym tells "IT", "US" and "WHO" from the stop words.
 func isAcronym(s string) bool {

@@ -25,6 +25,9 @@ type word struct {
 	shape      shape
 }
 
+// addsLength is false for the words that only repeat others in another cut.
+func (w word) addsLength() bool { return w.shape != compound && w.shape != character }
+
 // appendWords adds the words of text. Most are plain English between spaces,
 // and need none of the rules in appendSegments.
 func appendWords(out []word, text string) []word {

@@ -65,9 +65,6 @@ func skillName(s card.Skill) string {
 	return s.Pointer()
 }
 
-// Len returns the number of skills.
-func (r *Router) Len() int { return len(r.skills) }
-
 func (r *Router) newIndex() (*rank.Index[int], error) {
 	var index rank.Index[int]
 	return &index, index.Put(r.skills...)
@@ -88,6 +85,19 @@ func (r *Router) Route(request string, top int) ([]Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.route(index, request, top)
+}
+
+// RouteOnce is Route for a program that has no other request, and is faster for that.
+func (r *Router) RouteOnce(request string, top int) ([]Result, error) {
+	index := rank.ForQuery[int](request)
+	if err := index.Put(r.skills...); err != nil {
+		return nil, err
+	}
+	return r.route(index, request, top)
+}
+
+func (r *Router) route(index *rank.Index[int], request string, top int) ([]Result, error) {
 	found, err := index.Search(rank.Query[int]{Text: request, Limit: top})
 	if err != nil {
 		return nil, err
