@@ -1,0 +1,208 @@
+package diff
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agentcard/agentcard/card"
+	"github.com/agentcard/agentcard/internal/authdoc"
+	"github.com/agentcard/agentcard/internal/jsondoc"
+	"github.com/agentcard/agentcard/internal/normal"
+	"github.com/agentcard/agentcard/internal/spec"
+)
+
+// A credential is one way to satisfy a scheme: the scheme itself, or one of its OAuth flows.
+// 1.0 takes one flow a scheme, so this is the unit that stays the same across layouts.
+type credential struct {
+	scheme, flow string
+	// shared is set where the scheme has other flows.
+	shared   bool
+	facts    map[string]string
+	oddities oddities
+	// id is equal for a credential before and after.
+	id string
+}
+
+// A schemePolicy gives the levels for a field of a scheme that is added, changed and removed.
+type schemePolicy struct{ added, changed, removed Level }
+
+// defining is the policy of the fields that make a credential what it is.
+var defining = schemePolicy{Breaking, Breaking, Breaking}
+
+func policyOf(fact string) schemePolicy {
+	switch name, _, _ := strings.Cut(fact, "."); name {
+	case "description", "legacyDescription":
+		return schemePolicy{Info, Info, Info}
+	case "bearerFormat":
+		return schemePolicy{Info, Warning, Info}
+	case "scopes":
+		return schemePolicy{Info, Info, Warning}
+	case "refreshUrl", "oauth2MetadataUrl":
+		return schemePolicy{Info, Breaking, Breaking}
+	case "pkceRequired":
+		return schemePolicy{Breaking, Breaking, Warning}
+	}
+	return defining
+}
+
+// credentialsOf reads the schemes as one generation's clients do.
+func credentialsOf(c *card.Card, legacy bool) []credential {
+	var list []credential
+	for _, s := range c.Schemes {
+		list = append(list, readScheme(s.Node(), legacy)...)
+	}
+	switch a := authdoc.ReadAuthentication(c.Doc().Root); {
+	case a.Superseded:
+	case a.Schemes != nil:
+		for _, scheme := range a.Schemes.Members() {
+			list = append(list, readScheme(scheme, legacy)...)
+		}
+	default:
+		for _, name := range setOf(a.Names) {
+			list = append(list, credential{scheme: name, facts: map[string]string{"type": authdoc.FoldName(name)}})
+		}
+	}
+	slices.SortFunc(list, func(a, b credential) int {
+		return cmp.Or(strings.Compare(a.scheme, b.scheme), strings.Compare(a.flow, b.flow))
+	})
+	return list
+}
+
+func readScheme(v *jsondoc.Value, legacy bool) []credential {
+	current, old := authdoc.Halves(v)
+	half := cmp.Or(current, old)
+	if legacy && !authdoc.Agree(current, old) {
+		half = old
+	}
+	whole := credential{scheme: v.Key(), facts: map[string]string{}}
+	if half.Kind == nil {
+		whole.facts["description"] = v.Get("description").Str()
+		rest := v.Clone()
+		if rest.Get("description").Kind() == jsondoc.String {
+			rest.Delete("description")
+		}
+		whole.facts["definition"] = normal.Value(rest)
+		return []credential{whole}
+	}
+	whole.facts["type"] = half.Kind.Type
+	for _, field := range half.Kind.Body.Fields {
+		if field.In.Has(spec.V100) {
+			whole.facts[field.Name] = half.Get(field.Name).Str()
+		}
+	}
+	if outer := old.Get("description").Str(); half.Body != v && whole.facts["description"] == "" {
+		whole.facts["description"] = outer
+	} else if outer != whole.facts["description"] {
+		whole.facts["legacyDescription"] = outer
+	}
+	whole.oddities = schemeOddities(v, current, old)
+	flows := authdoc.Flows(half.Get("flows"))
+	if len(flows) == 0 {
+		return []credential{whole}
+	}
+	var list []credential
+	for _, flow := range flows {
+		list = append(list, flowCredential(whole, flow, len(flows) > 1))
+	}
+	return list
+}
+
+func schemeOddities(v *jsondoc.Value, current, legacy authdoc.Half) oddities {
+	var list oddities
+	list.collectFields(v, spec.Scheme.For(v), "")
+	if stated := v.Get("type"); legacy.Kind == nil && stated.Str() != "" {
+		list.note("type", unread, stated)
+	}
+	for _, kind := range spec.SchemeKinds {
+		if body := spec.Get(v, kind.Wrapper); body.Kind() == jsondoc.Object && body != current.Body {
+			list.note(kind.Wrapper, overridden, body)
+		}
+	}
+	if in := current.Body.Get("in"); in.IsSet() && in != current.Get("location") {
+		list.note("in", overridden, in)
+	}
+	return list
+}
+
+func flowCredential(whole credential, flow *jsondoc.Value, shared bool) credential {
+	field := fieldOf(spec.Flows, flow.Key())
+	k := credential{scheme: whole.scheme, flow: field.Name, shared: shared, facts: maps.Clone(whole.facts), oddities: slices.Clone(whole.oddities)}
+	for _, f := range field.Type.Fields {
+		if v := spec.Get(flow, f.Name); v.Kind() == f.Type.Kind && (v.Kind() != jsondoc.Bool || v.IsTrue()) {
+			k.facts[f.Name] = v.Text()
+		}
+	}
+	for _, scope := range flow.Get("scopes").Members() {
+		k.facts["scopes."+scope.Key()] = cmp.Or(scope.Str(), "no description")
+	}
+	return k
+}
+
+// meant returns a fact without the spelling that makes no difference on the wire.
+func (k *credential) meant(fact string) string {
+	switch value := k.facts[fact]; {
+	case fact == "scheme", fact == "location", fact == "name" && strings.EqualFold(k.facts["location"], "header"):
+		return strings.ToLower(value)
+	case strings.HasSuffix(fact, "Url") && !strings.HasPrefix(fact, "scopes."):
+		return sameURL(value)
+	default:
+		return value
+	}
+}
+
+// definition is equal for credentials that a caller presents alike, whatever the card calls them.
+func (k *credential) definition() string {
+	parts := []string{k.flow}
+	for _, fact := range slices.Sorted(maps.Keys(k.facts)) {
+		if policyOf(fact) == defining && k.facts[fact] != "" {
+			parts = append(parts, fact, k.meant(fact))
+		}
+	}
+	return join(parts...)
+}
+
+func (k *credential) path() string {
+	if k.flow == "" {
+		return "securitySchemes." + k.scheme
+	}
+	return "securitySchemes." + k.scheme + ".flows." + k.flow
+}
+
+func (c *comparison) compareCredential(old, next *credential, inUse bool) {
+	level := func(l Level) Level {
+		if inUse || l == Info {
+			return l
+		}
+		return Warning
+	}
+	if old.scheme != next.scheme && !old.shared && !next.shared {
+		c.add(old.path(), Info, "the scheme is now called %s", c.quote(next.scheme))
+	}
+	for _, fact := range setOf(slices.AppendSeq(slices.Collect(maps.Keys(old.facts)), maps.Keys(next.facts))) {
+		if old.meant(fact) == next.meant(fact) {
+			continue
+		}
+		policy := policyOf(fact)
+		l := policy.changed
+		if old.facts[fact] == "" {
+			l = policy.added
+		} else if next.facts[fact] == "" {
+			l = policy.removed
+		}
+		path := "securitySchemes." + next.scheme
+		if flow := spec.Flows.Field(next.flow); flow != nil && flow.Type.Field(strings.Split(fact, ".")[0]) != nil {
+			path = next.path()
+		}
+		c.compareText(path+"."+fact, level(l), old.facts[fact], next.facts[fact])
+	}
+	under := func(list oddities) oddities {
+		list = slices.Clone(list)
+		for i := range list {
+			list[i].path = "securitySchemes." + next.scheme + "." + list[i].path
+		}
+		return list
+	}
+	c.compareOddities(under(old.oddities), under(next.oddities))
+}

@@ -1,0 +1,167 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/agentcard/agentcard/internal/authdoc"
+	"github.com/agentcard/agentcard/internal/jsondoc"
+	"github.com/agentcard/agentcard/internal/normal"
+	"github.com/agentcard/agentcard/internal/spec"
+)
+
+// An oddity is something that a card says and the model doesn't hold.
+type oddity struct {
+	// path is the same in every layout, and value is normal JSON.
+	path, what, value string
+}
+
+const (
+	unknown    = "an unknown field, "
+	wrongType  = "a value of the wrong type, "
+	overridden = "a key that another one overrides, "
+	unread     = "a field that clients don't read, "
+)
+
+type oddities []oddity
+
+func odditiesOf(v *jsondoc.Value, t *spec.Type, path string) oddities {
+	var list oddities
+	list.collect(v, t, path)
+	return list
+}
+
+func (o *oddities) note(path, what string, v *jsondoc.Value) {
+	*o = append(*o, oddity{strings.TrimPrefix(path, "."), what, normal.Value(v)})
+}
+
+func (o *oddities) collect(v *jsondoc.Value, t *spec.Type, path string) {
+	switch {
+	case v.Kind() != t.Kind:
+		o.note(path, wrongType, v)
+	case t == spec.Skill && path != "", t == spec.Scheme, t == spec.Signature: // these are compared one by one
+	case t.Fields != nil:
+		o.collectFields(v, t, path)
+	case t.Elem != nil && v.Kind() == jsondoc.Object:
+		for _, member := range o.lastMembers(v, path) {
+			o.collect(member, t.Elem, path+"."+member.Key())
+		}
+	case t.Elem != nil:
+		for _, element := range v.Elements() {
+			if name := cmp.Or(element.Get("url").Str(), element.Get("uri").Str()); name != "" {
+				o.collect(element, t.Elem, path+"["+name+"]")
+			} else {
+				o.collect(element, t.Elem, path+"[]")
+			}
+		}
+	}
+}
+
+// lastMembers returns the members that count, and notes those whose key comes again.
+func (o *oddities) lastMembers(v *jsondoc.Value, path string) []*jsondoc.Value {
+	var last []*jsondoc.Value
+	sorted := v.SortedMembers()
+	for i, member := range sorted {
+		if i+1 < len(sorted) && sorted[i+1].Key() == member.Key() {
+			o.note(path+"."+member.Key(), overridden, member)
+		} else {
+			last = append(last, member)
+		}
+	}
+	return last
+}
+
+func (o *oddities) collectFields(v *jsondoc.Value, t *spec.Type, path string) {
+	for _, member := range o.lastMembers(v, path) {
+		field := fieldOf(t, member.Key())
+		switch {
+		case field == nil && isBindingAlias(member, t):
+		case field == nil:
+			o.note(path+"."+member.Key(), unknown, member)
+		case !member.IsSet():
+		case spec.Get(v, field.Name) != member:
+			o.note(path+"."+member.Key(), overridden, member)
+		default:
+			o.collectField(member, field, path)
+		}
+	}
+}
+
+func (o *oddities) collectField(v *jsondoc.Value, field *spec.Field, path string) {
+	switch name := field.Name; {
+	case name == "supportedInterfaces", name == "additionalInterfaces":
+		o.collect(v, field.Type, interfacesField)
+	case name == "security", name == "securityRequirements":
+		if authdoc.ReadRequirements(v).Malformed {
+			o.note(path+"."+securityField, wrongType, v)
+		}
+	case name == "authentication":
+		if !isWhollyTranslated(v) {
+			o.note(name, unread, v)
+		}
+	case v.Kind() == jsondoc.Number && (name == "id" || name == "version" || name == "protocolVersion"):
+	case name == "preferredTransport" && v.Parent().Get("url").Kind() != jsondoc.String:
+		o.note(name, unread, v)
+	case strings.HasSuffix(name, "SecurityScheme"): // the wrapper is layout
+		o.collect(v, field.Type, path)
+	default:
+		o.collect(v, field.Type, path+"."+name)
+	}
+}
+
+func fieldOf(t *spec.Type, key string) *spec.Field {
+	for i := range t.Fields {
+		if name := t.Fields[i].Name; key == name || spec.IsSnakeCase(key, name) {
+			return &t.Fields[i]
+		}
+	}
+	return nil
+}
+
+// isBindingAlias reports whether an endpoint gives its binding under the other generation's name, which the model reads.
+func isBindingAlias(member *jsondoc.Value, t *spec.Type) bool {
+	own, other := "protocolBinding", "transport"
+	if t == spec.LegacyInterface {
+		own, other = other, own
+	}
+	return (t == spec.Interface || t == spec.LegacyInterface) && member.Key() == other && member.Str() != "" && spec.Get(member.Parent(), own) == nil
+}
+
+// isWhollyTranslated reports whether the "authentication" of A2A 0.1 says no more than the schemes that it stands for.
+func isWhollyTranslated(v *jsondoc.Value) bool {
+	a, names := authdoc.ReadAuthentication(v.Parent()), v.Get("schemes")
+	saysMore := slices.ContainsFunc(v.Members(), func(member *jsondoc.Value) bool { return member != names && member.IsSet() })
+	return a.CanTranslate() && !saysMore && len(names.Strings()) == a.Schemes.Len() && names.Len() == a.Schemes.Len()
+}
+
+func (c *comparison) compareOddities(old, next oddities) {
+	set := func(list oddities) oddities {
+		slices.SortFunc(list, func(a, b oddity) int {
+			return cmp.Or(strings.Compare(a.path, b.path), strings.Compare(a.what, b.what), strings.Compare(a.value, b.value))
+		})
+		return slices.Compact(list) // a dual card says things twice
+	}
+	whole := func(o *oddity) string { return join(o.path, o.what, o.value) }
+	for _, p := range match(set(old), set(next), whole, func(o *oddity) string { return join(o.path, o.what) }) {
+		o, level := p.either(), Info
+		if strings.HasPrefix(o.path, securityField) || o.path == "authentication" {
+			level = Warning // it may be auth that we can't read
+		}
+		c.compareJSON(o.path, level, o.what, cmp.Or(p.old, &oddity{}).value, cmp.Or(p.next, &oddity{}).value)
+	}
+}
+
+// compareJSON is compareText for values in the normal form. The message starts with subject.
+func (c *comparison) compareJSON(field string, level Level, subject, old, next string) {
+	switch {
+	case old == next:
+	case old == "":
+		c.add(field, level, "%sadded: %s", subject, c.excerpt(next))
+	case next == "":
+		c.add(field, level, "%sremoved: %s", subject, c.excerpt(old))
+	default:
+		old, next = c.contrast(old, next)
+		c.add(field, level, "%schanged from %s to %s", subject, old, next)
+	}
+}

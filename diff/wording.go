@@ -1,0 +1,98 @@
+package diff
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/agentcard/agentcard/card"
+	"github.com/agentcard/agentcard/internal/secret"
+)
+
+const (
+	maxExcerpt = 160 // bytes of one value in a message
+	maxListed  = 5   // values in a message
+)
+
+// secretsOf returns what masks the cards' secrets in each form that a message can hold, or nil if there are none.
+func secretsOf(cards ...*card.Card) *strings.Replacer {
+	var forms []string
+	for _, c := range cards {
+		if c == nil {
+			continue
+		}
+		for _, s := range secret.Find(c.Doc()) {
+			written := c.Doc().Source[s.Start:s.End]
+			// On an error, this is the text up to the escape that the secret's end cuts in two.
+			plain, _ := jsontext.AppendUnquote(nil, `"`+written+`"`)
+			quoted, _ := jsontext.AppendQuote(nil, plain)
+			forms = append(forms, written, string(plain), strings.ToLower(string(plain)), string(quoted[1:len(quoted)-1]))
+		}
+	}
+	if len(forms) == 0 {
+		return nil
+	}
+	var replacements []string
+	for _, form := range slices.Backward(setOf(forms)) { // a secret before those that it starts with
+		if form != "" {
+			replacements = append(replacements, form, "****")
+		}
+	}
+	return strings.NewReplacer(replacements...)
+}
+
+func (c *comparison) mask(text string) string {
+	if c.secrets == nil {
+		return text
+	}
+	return c.secrets.Replace(text)
+}
+
+// excerpt masks first, since half a secret is no longer recognised.
+func (c *comparison) excerpt(text string) string { return clip(c.mask(text)) }
+
+func clip(text string) string {
+	if len(text) <= maxExcerpt {
+		return text
+	}
+	return text[:runeStart(text, maxExcerpt)] + "…"
+}
+
+func runeStart(text string, i int) int {
+	for i > 0 && i < len(text) && !utf8.RuneStart(text[i]) {
+		i--
+	}
+	return i
+}
+
+func (c *comparison) quote(text string) string { return `"` + c.excerpt(text) + `"` }
+
+func (c *comparison) quoteAll(texts []string) string { return listOf(texts, ", ", c.quote) }
+
+func listOf[T any](items []T, separator string, word func(T) string) string {
+	var words []string
+	for _, item := range items[:min(len(items), maxListed)] {
+		words = append(words, word(item))
+	}
+	if len(items) > maxListed {
+		words = append(words, strconv.Itoa(len(items)-maxListed)+" more")
+	}
+	return strings.Join(words, separator)
+}
+
+// contrast returns excerpts of two texts that show where they first differ.
+func (c *comparison) contrast(a, b string) (string, string) {
+	a, b = c.mask(a), c.mask(b)
+	common := 0
+	for common < min(len(a), len(b)) && a[common] == b[common] {
+		common++
+	}
+	if common > maxExcerpt/2 && max(len(a), len(b)) > maxExcerpt {
+		from := runeStart(a, common-maxExcerpt/4)
+		a, b = "…"+a[from:], "…"+b[from:]
+	}
+	return clip(a), clip(b)
+}
