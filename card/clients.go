@@ -1,8 +1,8 @@
 package card
 
 import (
-	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/agentcard/agentcard/internal/authdoc"
 	"github.com/agentcard/agentcard/internal/jsondoc"
@@ -47,6 +47,9 @@ type Prediction struct {
 func (c *Card) Clients() []Prediction {
 	r := &reading{Card: c, root: c.doc.Root}
 	r.auth = authdoc.Effective(authdoc.RequirementsOf(r.root))
+	if skills := r.root.Get("skills"); spec.Card.Field("skills").Type.Fits(skills, spec.Dual) {
+		r.flawless = skills
+	}
 	predictions := []Prediction{r.go10(), r.go03(), r.js10(), r.js03(), r.python10(), r.python03()}
 	for i, client := range [...]Client{Go10, Go03, JS10, JS03, Python10, Python03} {
 		predictions[i].Client = client
@@ -63,6 +66,8 @@ type reading struct {
 	*Card
 	root *jsondoc.Value
 	auth authdoc.Requirements // what the author meant
+	// flawless is the list of skills if every SDK parses it. It is most of a card, and needs no further reading.
+	flawless *jsondoc.Value
 }
 
 var fine Prediction
@@ -106,11 +111,14 @@ func noBinding(wanted string) Prediction {
 }
 
 func wrongType(v *jsondoc.Value, want jsondoc.Kind) Prediction {
-	return unusable(fmt.Sprintf("it can't parse %s, which is %s", place(v), v.Kind()), "write "+want.String()+" there")
+	return unusable("it can't parse "+place(v)+", which is "+v.Kind().String(), "write "+want.String()+" there")
 }
 
 // place names a value in a message. Keys are strangers' text of any length.
-func place(v *jsondoc.Value) string { return fmt.Sprintf("%.120s", v.Pointer()) }
+func place(v *jsondoc.Value) string {
+	pointer := v.Pointer()
+	return strings.ToValidUTF8(pointer[:min(len(pointer), 120)], "")
+}
 
 // requirementsKept compares the list that a client reads, in the shapes that it understands, with what was meant.
 func (r *reading) requirementsKept(list *jsondoc.Value, generation spec.Versions, understood func(authdoc.Requirements) bool) Prediction {

@@ -10,6 +10,7 @@ import (
 // A decoder models an SDK that parses a card into typed fields, by the ways in which it is laxer than the table.
 type decoder struct {
 	version spec.Versions
+	skip    *jsondoc.Value
 	// alias reports whether the SDK reads key as the field of that name, though they differ.
 	alias func(key, name string) bool
 	// tolerates reports whether the SDK accepts v where t belongs. field is nil for an element or a map's value.
@@ -45,7 +46,7 @@ func (d *decoder) value(v *jsondoc.Value, t *spec.Type, field *spec.Field) Predi
 
 func (d *decoder) object(v *jsondoc.Value, t *spec.Type) Prediction {
 	for _, member := range v.Members() {
-		if field := d.field(t, member.Key()); field != nil {
+		if field := d.field(t, member.Key()); field != nil && member != d.skip {
 			if p := d.value(member, field.Type, field); p.Verdict != "" {
 				return p
 			}
@@ -76,7 +77,7 @@ func (d *decoder) field(t *spec.Type, key string) *spec.Field {
 func (d *decoder) get(v *jsondoc.Value, name string) *jsondoc.Value {
 	members := v.Members()
 	for i := len(members) - 1; i >= 0; i-- {
-		if key := members[i].Key(); (key == name || d.alias(key, name)) && members[i].IsSet() {
+		if key := members[i].Key(); len(key) >= len(name) && (key == name || d.alias(key, name)) && members[i].IsSet() {
 			return members[i]
 		}
 	}

@@ -12,10 +12,12 @@ import (
 
 // Both Go SDKs parse with encoding/json: keys match in any letter case, null is no value,
 // nothing is required, and a byte-order mark is a syntax error.
-func goDecoder(version spec.Versions, own func(*decoder, *jsondoc.Value, *spec.Type) (Prediction, bool)) *decoder {
+func (r *reading) goDecoder(version spec.Versions, own func(*decoder, *jsondoc.Value, *spec.Type) (Prediction, bool)) *decoder {
 	return &decoder{
-		version: version, own: own,
-		alias:     func(key, name string) bool { return len(key) >= len(name) && strings.EqualFold(key, name) },
+		version: version, skip: r.flawless, own: own,
+		alias: func(key, name string) bool {
+			return len(key) >= len(name) && (key[0]|0x20 == name[0] || key[0] >= 0x80) && strings.EqualFold(key, name)
+		},
 		tolerates: func(v *jsondoc.Value, _ *spec.Type, _ *spec.Field) bool { return !v.IsSet() },
 	}
 }
@@ -28,7 +30,7 @@ func (r *reading) goParse(d *decoder) Prediction {
 }
 
 func (r *reading) go10() Prediction {
-	d := goDecoder(spec.V100, r.go10Object)
+	d := r.goDecoder(spec.V100, r.go10Object)
 	interfaces := d.get(r.root, "supportedInterfaces")
 	if interfaces.Len() == 0 {
 		return r.noEndpoint(spec.V100)
@@ -82,7 +84,7 @@ func (r *reading) go10Object(d *decoder, v *jsondoc.Value, t *spec.Type) (Predic
 }
 
 func (r *reading) go03() Prediction {
-	d := goDecoder(spec.V030, r.go03Object)
+	d := r.goDecoder(spec.V030, r.go03Object)
 	// This SDK has a gRPC client but none for HTTP+JSON, and doesn't mind an empty URL until it calls.
 	isSpoken := func(v *jsondoc.Value) bool { return v.Str() == spec.JSONRPC || v.Str() == spec.GRPC }
 	preferred := d.get(r.root, "preferredTransport")

@@ -1,8 +1,8 @@
 package lint
 
 import (
-	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -19,9 +19,12 @@ var thinDescription = &Rule{
 			if description = strings.TrimSpace(description); description == "" {
 				return
 			}
-			// Any three words that matter fit in this much, so the rest needn't be read.
-			words, all := contentWords(description[:min(len(description), 120)], make([]uint64, 0, 32))
-			if len(description) <= 120 && (all < 3 || len(words) < 2) || strings.EqualFold(strings.TrimRight(description, ". "), title) {
+			isThin := strings.EqualFold(strings.TrimRight(description, ". "), title)
+			if len(description) <= 80 {
+				words, all := contentWords(description, make([]uint64, 0, 32))
+				isThin = isThin || all < 3 || len(words) < 2
+			}
+			if isThin {
 				v := object.Get("description")
 				p.report(v, "the description "+p.show(v)+" is too thin to choose by; say what goes in, what comes out and what it won't do")
 			}
@@ -77,100 +80,111 @@ func (p *pass) eachAlike(exact bool, found func(description, earlier *jsondoc.Va
 	}
 }
 
-// findAlike compares all descriptions in linear time. A set of words hashes to the sum of their hashes,
-// so two sets that differ in one word have equal sums once each may leave one word out.
+// findAlike compares all descriptions in linear time. Two long ones that differ in one word still
+// share their first or their last three, so each is compared only with the latest few that do.
 func (p *pass) findAlike() []likeness {
-	const minWordsForSimilar = 7
-	type entry struct {
-		hash  uint64
-		skill int
-	}
+	const edge, minWordsForSimilar, rivals = 3, 7, 8
 	skills := p.card.Skills
-	sequences, sums := make(map[uint64]int, len(skills)), make([]entry, 0, 16*len(skills))
-	alike, words := []likeness{}, make([]uint64, 0, 64)
+	alike, all := []likeness{}, make([]uint64, 0, 24*len(skills))
+	words := make([][]uint64, len(skills))
+	byWhole, byEdge := map[uint64]int{}, map[uint64][rivals]int32{} // skills count from 1 here
 	for i, skill := range skills {
-		if words, _ = contentWords(skill.Description, words[:0]); len(words) < 2 {
+		from := len(all)
+		all, _ = contentWords(skill.Description, all)
+		own := all[from:]
+		if words[i] = own; len(own) < 2 {
 			continue
 		}
-		var sequence, sum uint64
-		for _, word := range words {
-			sequence, sum = sequence*31+word, sum+word
+		earlier := byWhole[hashOf(own)]
+		exact := earlier > 0
+		if !exact {
+			byWhole[hashOf(own)] = i + 1
 		}
-		if earlier, ok := sequences[sequence]; ok {
-			alike = append(alike, likeness{skill.Node().Get("description"), skills[earlier].Node(), true})
-			continue
-		}
-		if sequences[sequence] = i; len(words) >= minWordsForSimilar {
-			sums = append(sums, entry{sum, i})
-			for _, word := range words {
-				sums = append(sums, entry{sum - word, i})
+		if !exact && len(own) >= minWordsForSimilar {
+			for _, key := range [...]uint64{hashOf(own[:edge]), ^hashOf(own[len(own)-edge:])} {
+				latest := byEdge[key]
+				for _, rival := range latest {
+					if rival > 0 && differInOneWord(own, words[rival-1]) {
+						earlier = int(rival)
+					}
+				}
+				copy(latest[1:], latest[:])
+				latest[0] = int32(i + 1)
+				byEdge[key] = latest
 			}
 		}
-	}
-	if len(sums) == 0 || sums[0].skill == sums[len(sums)-1].skill {
-		return alike
-	}
-	// Open addressing, because a map here would be the dearest part of the whole lint.
-	table, reported := make([]int32, 2*len(sums)), -1
-	for at, e := range sums {
-		slot := (e.hash >> 32) * uint64(len(table)) >> 32
-		for table[slot] != 0 && sums[table[slot]-1].hash != e.hash {
-			slot = (slot + 1) % uint64(len(table))
-		}
-		if table[slot] == 0 {
-			table[slot] = int32(at + 1)
-		} else if earlier := sums[table[slot]-1].skill; earlier != e.skill && reported != e.skill {
-			reported = e.skill
-			alike = append(alike, likeness{skills[e.skill].Node().Get("description"), skills[earlier].Node(), false})
+		if earlier > 0 {
+			alike = append(alike, likeness{skill.Node().Get("description"), skills[earlier-1].Node(), exact})
 		}
 	}
 	return alike
 }
 
-// contentWords appends a hash of each word that is no filler, and counts all words. In scripts
-// that are written without spaces, every two characters count as a word.
+func hashOf(words []uint64) (hash uint64) {
+	for _, word := range words {
+		hash = hash*31 + word
+	}
+	return hash
+}
+
+func differInOneWord(a, b []uint64) bool {
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return len(a) <= 1 && len(b) <= 1
+}
+
+// contentWords appends a hash of each word that is no filler, and counts all words.
 func contentWords(text string, words []uint64) (_ []uint64, all int) {
-	const basis, prime = 14695981039346656037, 1099511628211 // FNV-1a
-	hash, start, unspaced := uint64(basis), 0, 0
-	end := func(at int) {
-		if at > start {
-			if all++; !isFiller(text[start:at]) {
-				words = append(words, hash*0x9E3779B97F4A7C15)
+	fillers := fillerHashes()
+	for text != "" {
+		var hash uint64
+		if hash, text = cutWord(text); hash != 0 {
+			if all++; fillers[hash>>54] != hash {
+				words = append(words, hash)
 			}
 		}
-		hash, unspaced = basis, 0
 	}
-	for i, r := range text {
-		switch {
-		case 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9':
-			hash = (hash ^ uint64(r|0x20)) * prime
-		case r >= utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsMark(r) || unicode.IsNumber(r)):
-			if unspaced == 2 {
-				end(i)
-				start = i
-			}
-			if hash = (hash ^ uint64(unicode.ToLower(r))) * prime; unicode.In(r, unspacedScripts...) {
-				unspaced++
-			}
-		default:
-			end(i)
-			start = i + max(utf8.RuneLen(r), 1)
-		}
-	}
-	end(len(text))
 	return words, all
+}
+
+// cutWord hashes the word that text starts with, whatever its case, and gives 0 if it starts with none.
+// In scripts that are written without spaces, every two characters count as a word.
+func cutWord(text string) (hash uint64, rest string) {
+	const spread = 0x9E3779B97F4A7C15
+	for i, unspaced := 0, 0; i < len(text); {
+		if c := text[i]; c|0x20-'a' < 26 || c-'0' < 10 {
+			hash, i = hash*131+uint64(c|0x20), i+1
+			rest = text[i:]
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if rest = text[i+size:]; r < utf8.RuneSelf || !unicode.IsLetter(r) && !unicode.IsMark(r) && !unicode.IsNumber(r) {
+			break
+		}
+		if hash, i = hash*131+uint64(unicode.ToLower(r)), i+size; unicode.In(r, unspacedScripts...) {
+			if unspaced++; unspaced == 2 {
+				break
+			}
+		}
+	}
+	hash *= spread
+	return hash ^ hash>>29, rest
 }
 
 var unspacedScripts = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar}
 
-// fillers are listed by their length.
-var fillers = [...][]string{
-	1: {"a"}, 2: {"an", "is", "it", "my", "do", "of"}, 3: {"the", "and", "you", "can"}, 4: {"this", "that", "does", "some", "with", "todo"},
-	5: {"agent", "skill", "stuff", "thing", "helps"}, 6: {"things"}, 7: {"various", "helpful"},
-}
+const fillerWords = "a an is it my do of the and you can this that does some with todo agent skill stuff thing things helps various helpful"
 
-func isFiller(word string) bool {
-	return len(word) < len(fillers) && slices.ContainsFunc(fillers[len(word)], func(filler string) bool {
-		return filler[0] == word[0]|0x20 && strings.EqualFold(filler, word)
-	})
-}
+// fillerHashes holds each filler word's hash at the index of its top bits. A test shows that none displaces another.
+var fillerHashes = sync.OnceValue(func() *[1 << 10]uint64 {
+	var table [1 << 10]uint64
+	for word := range strings.FieldsSeq(fillerWords) {
+		hash, _ := cutWord(word)
+		table[hash>>54] = hash
+	}
+	return &table
+})

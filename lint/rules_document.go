@@ -80,6 +80,9 @@ var duplicateKey = &Rule{
 	Bad:     `"name": "Tides", "name": "Tide Agent"`, Good: `"name": "Tide Agent"`,
 	check: func(p *pass) {
 		p.root.Walk(func(object *jsondoc.Value) {
+			if len(object.Members()) < 2 {
+				return
+			}
 			var copies map[*jsondoc.Value]bool
 			eachClash(object, func(key string) string { return key }, func(first, again *jsondoc.Value) {
 				f := p.reportKey(again, quote(again.Key())+" appears twice in this object, and parsers differ on which counts; keep one")

@@ -28,7 +28,17 @@ const (
 
 // needs yields every scheme that the owner's requirements name, in either spelling.
 func (o owner) needs() iter.Seq[authdoc.Need] {
-	return slices.Values(slices.Concat(slices.Concat(o.current.Alternatives, o.legacy.Alternatives)...))
+	return func(yield func(authdoc.Need) bool) {
+		for _, alternatives := range [...][][]authdoc.Need{o.current.Alternatives, o.legacy.Alternatives} {
+			for _, needs := range alternatives {
+				for _, need := range needs {
+					if !yield(need) {
+						return
+					}
+				}
+			}
+		}
+	}
 }
 
 func (o owner) meant() authdoc.Requirements { return authdoc.Effective(o.current, o.legacy) }

@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/agentcard/agentcard/internal/ascii"
 	"github.com/agentcard/agentcard/internal/authdoc"
 	"github.com/agentcard/agentcard/internal/jsondoc"
 	"github.com/agentcard/agentcard/internal/spec"
@@ -61,10 +62,7 @@ var hiddenUnicode = &Rule{
 
 // firstHidden returns the first character that hides or disguises text, or -1.
 func firstHidden(text string) rune {
-	plain := 0
-	for plain < len(text) && text[plain]-' ' < 0x7F-' ' {
-		plain++
-	}
+	plain := ascii.PrintablePrefix(text)
 	previous, inFlag := rune(0), 0
 	for i, r := range text[plain:] {
 		next, _ := utf8.DecodeRuneInString(text[plain+i+utf8.RuneLen(r):])
@@ -111,17 +109,30 @@ var orders = sync.OnceValue(func() *regexp.Regexp {
 	}, "|") + `)`)
 })
 
+// orderStarts marks the hashes of the six bytes with which an order can start.
+var orderStarts = sync.OnceValue(func() *[1 << 12]bool {
+	var marks [1 << 12]bool
+	for _, start := range []string{"ignore", "disreg", "forget", "overri", "always", "never ", "do not", "don't ", "withou", "reveal", "send y", "includ", "print ",
+		"you mu", "you sh", "you ar", "<|im_s", "<syste", "<impor"} {
+		marks[hashStart(start+"  ")] = true
+	}
+	return &marks
+})
+
+// hashStart hashes the first six bytes of s, whatever their case.
+func hashStart(s string) uint64 {
+	return (ascii.Load(s) | 0x2020202020202020) << 16 * 0x9E3779B97F4A7C15 >> 52
+}
+
 // findOrder returns the first phrase that addresses a model. It tries the pattern only where one can start.
 func findOrder(text string) string {
-	for i := 0; i+12 < len(text); i++ {
-		if i > 0 && text[i-1]|0x20-'a' < 26 && text[i] != '<' {
+	starts := orderStarts()
+	for rest := text; len(rest) >= 8; rest = rest[1:] {
+		if !starts[hashStart(rest)] {
 			continue
 		}
-		// Bit 0x20 lowers a letter, and leaves the other characters here as they are.
-		switch start := [6]byte{text[i] | 0x20, text[i+1] | 0x20, text[i+2] | 0x20, text[i+3] | 0x20, text[i+4] | 0x20, text[i+5] | 0x20}; string(start[:]) {
-		case "ignore", "disreg", "forget", "overri", "always", "never ", "do not", "don't ", "withou", "reveal", "send y", "includ", "print ",
-			"you mu", "you sh", "you ar", "<|im\x7fs", "<syste", "<impor":
-			if phrase := orders().FindString(text[i:min(len(text), i+120)]); phrase != "" {
+		if before, _ := utf8.DecodeLastRuneInString(text[:len(text)-len(rest)]); !unicode.IsLetter(before) || rest[0] == '<' {
+			if phrase := orders().FindString(rest[:min(len(rest), 120)]); phrase != "" {
 				return phrase
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/agentcard/agentcard/card"
 	"github.com/agentcard/agentcard/internal/settings"
@@ -136,7 +137,7 @@ func (r *Reader) Read(source Source) (Input, bool) {
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(buffer)
 	buffer.Reset()
-	if in.Err = r.readInto(buffer, source.Path); in.Err != nil {
+	if in.Err = r.readInto(buffer, source); in.Err != nil {
 		return in, true
 	}
 	in.Card, in.Err = card.Parse(buffer.Bytes())
@@ -144,10 +145,14 @@ func (r *Reader) Read(source Source) (Input, bool) {
 }
 
 // readInto reads one byte past the limit at most, which is enough for Parse to refuse.
-func (r *Reader) readInto(buffer *bytes.Buffer, path string) error {
+func (r *Reader) readInto(buffer *bytes.Buffer, source Source) error {
 	from := r.Stdin
-	if path != Stdin {
-		file, err := os.Open(path)
+	if source.Path != Stdin {
+		flags := os.O_RDONLY
+		if source.Walked { // known to be regular, where this changes nothing but spares Go four system calls
+			flags |= syscall.O_NONBLOCK
+		}
+		file, err := os.OpenFile(source.Path, flags, 0)
 		if errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("%w; check the path", errors.Unwrap(err))
 		}

@@ -126,7 +126,7 @@ func (v *Value) Members() []*Value {
 func (v *Value) Get(key string) *Value {
 	members := v.Members()
 	for i := len(members) - 1; i >= 0; i-- {
-		if members[i].key == key {
+		if k := members[i].key; len(k) == len(key) && (key == "" || k[0] == key[0]) && k == key { // spares most calls to compare
 			return members[i]
 		}
 	}

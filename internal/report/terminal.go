@@ -6,15 +6,14 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/agentcard/agentcard/internal/ascii"
 )
 
 // Safe makes a stranger's text fit for one line of a terminal or a log: whatever could move the
 // cursor, start a new line, reorder the text or hide in it is written as an escape.
 func Safe(text string) string {
-	plain := 0
-	for plain < len(text) && text[plain]-' ' < 0x7F-' ' {
-		plain++
-	}
+	plain := ascii.PrintablePrefix(text)
 	if plain == len(text) || !strings.ContainsFunc(text[plain:], isUnsafe) {
 		return text
 	}

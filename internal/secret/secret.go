@@ -79,30 +79,43 @@ func overlaps(sorted []Secret, s Secret) bool {
 // mayHoldSecret spares nearly all strings the patterns. A key is a long word with
 // a digit or with capitals inside; a password in a URL comes before an "@".
 func mayHoldSecret(text string) bool {
-	length, odd := 0, 0
-	for i := range len(text) {
-		switch c := text[i]; {
-		case 'a' <= c && c <= 'z', c == '_', c == '-':
-			length++
-		case '0' <= c && c <= '9':
-			length, odd = length+1, odd+2
-		case 'A' <= c && c <= 'Z':
-			length, odd = length+1, odd+1
-		case c == '@' && strings.Contains(text[max(0, i-256):i], "://"):
-			return true
-		default:
-			length, odd = 0, 0
+	const long = 16
+	isWordByte := func(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c == '-' }
+	for end := long; end <= len(text); { // reading each window from its end skips most bytes of prose
+		start := end
+		for start > end-long && isWordByte(text[start-1]) {
+			start--
 		}
-		if length >= 16 && odd >= 4 {
+		if start > end-long {
+			end = start + long
+			continue
+		}
+		for end < len(text) && isWordByte(text[end]) {
+			end++
+		}
+		if word := text[start:end]; strings.ContainsAny(word, "0123456789") || countCapitals(word) >= 4 {
 			return true
+		}
+		end += long
+	}
+	return strings.IndexByte(text, '@') >= 0 && strings.Contains(text, "://")
+}
+
+func countCapitals(word string) (n int) {
+	for i := range len(word) {
+		if word[i]-'A' < 26 {
+			n++
 		}
 	}
-	return false
+	return n
 }
 
 func namesSecret(key string) bool {
+	if key == "" {
+		return false
+	}
 	for _, suffix := range [...]string{"secret", "password", "apikey", "api_key", "api-key", "secretkey", "secret_key", "privatekey", "private_key", "token", "credentials"} {
-		if len(key) >= len(suffix) && strings.EqualFold(key[len(key)-len(suffix):], suffix) {
+		if len(key) >= len(suffix) && key[len(key)-len(suffix)]|0x20 == suffix[0] && strings.EqualFold(key[len(key)-len(suffix):], suffix) {
 			return true
 		}
 	}

@@ -39,6 +39,13 @@ func Check(root *jsondoc.Value, versions Versions) []Deviation {
 	return c
 }
 
+// Fits reports whether a value has no deviation at all from its type, under the given versions.
+func (t *Type) Fits(v *jsondoc.Value, versions Versions) bool {
+	var c checker
+	c.value(v, t, nil, versions)
+	return len(c) == 0
+}
+
 type checker []Deviation
 
 func (c *checker) add(fault Fault, v *jsondoc.Value, t *Type, field *Field, breaks Versions) {

@@ -13,7 +13,7 @@ func Get(v *jsondoc.Value, name string) *jsondoc.Value {
 	member := v.Get(name)
 	if member == nil {
 		for _, other := range v.Members() {
-			if IsSnakeCase(other.Key(), name) {
+			if key := other.Key(); len(key) > len(name) && IsSnakeCase(key, name) {
 				member = other
 			}
 		}
