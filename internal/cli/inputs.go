@@ -43,7 +43,7 @@ func eachCard[T any](a *app, args []string, work func(input.Input) T, emit func(
 // collectLessOften suits a batch, which makes much garbage and keeps little. The collector's
 // target grows with the live heap, so a block that is never touched raises it at no cost in memory.
 func collectLessOften() (restore func()) {
-	ballast := make([]byte, 24<<20)
+	ballast := make([]byte, 12<<20)
 	return func() { runtime.KeepAlive(ballast) }
 }
 

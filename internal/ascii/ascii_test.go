@@ -1,0 +1,20 @@
+package ascii
+
+import (
+	"bytes"
+	"testing"
+)
+
+func TestEveryByteInEveryPlace(t *testing.T) {
+	for c := range 256 {
+		for at := range 20 {
+			text, want := bytes.Repeat([]byte("~ "), 10), at
+			if text[at] = byte(c); ' ' <= c && c <= '~' {
+				want = len(text)
+			}
+			if got := PrintablePrefix(string(text)); got != want {
+				t.Fatalf("byte %#x at %d: got %d, want %d", c, at, got, want)
+			}
+		}
+	}
+}
