@@ -106,7 +106,7 @@ func readSecurity(owner *jsondoc.Value) []Requirement {
 	for _, needs := range authdoc.Effective(authdoc.RequirementsOf(owner)).Alternatives {
 		requirement := make(Requirement, len(needs))
 		for i, need := range needs {
-			requirement[i] = Need{need.Scheme, need.Scopes}
+			requirement[i] = Need{need.Scheme, append([]string(nil), need.Scopes...)} // nil for none, however that is spelt
 		}
 		list = append(list, requirement)
 	}

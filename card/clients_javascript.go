@@ -45,14 +45,20 @@ func (r *reading) jsBindings(list *jsondoc.Value, name string) (spoken bool, fau
 		if binding.Kind() != jsondoc.String && !asProto || !i.IsSet() {
 			return false, unusable("it fails on "+place(i)+", which has no "+name, `add "`+name+`": "JSONRPC"`)
 		}
-		spoken = spoken || jsSpeaks(binding) && (name != "transport" || get(i, "url").Text() != "")
+		spoken = spoken || jsSpeaks(binding) && (name != "transport" || !isFalsy(get(i, "url")))
 	}
 	return spoken, fine
 }
 
 func isProtoScheme(scheme *jsondoc.Value) bool {
 	current, _ := authdoc.Halves(scheme)
-	return current.Kind != nil && (current.Kind.Type != string(OAuth2) || len(authdoc.Flows(current.Get("flows"))) > 0)
+	return current.Kind != nil && (current.Kind.Type != string(OAuth2) || slices.ContainsFunc(spec.Flows.Fields, func(flow spec.Field) bool {
+		return spec.Get(current.Get("flows"), flow.Name) != nil
+	}))
+}
+
+func isFalsy(v *jsondoc.Value) bool {
+	return v.Kind() < jsondoc.Array && (v.Text() == "" || v.Kind() != jsondoc.String && (v.Text() == "0" || v.Text() == "false"))
 }
 
 func (r *reading) js10() Prediction {
@@ -79,12 +85,12 @@ func (r *reading) js10() Prediction {
 
 func (r *reading) js03() Prediction {
 	get, asProto := r.jsFields()
-	if url := get(r.root, "url"); url.Text() == "" && url.Kind() < jsondoc.Array {
+	if url := get(r.root, "url"); isFalsy(url) {
 		return r.noEndpoint(spec.V030)
 	}
 	schemes, preferred := get(r.root, "securitySchemes"), get(r.root, "preferredTransport")
 	for _, scheme := range schemes.Children() {
-		if asProto && !isProtoScheme(scheme) || !scheme.IsSet() {
+		if asProto && !isProtoScheme(scheme) {
 			return unusable("it can't parse the scheme "+place(scheme), r.schemeRemedy(scheme, spec.V030))
 		}
 	}

@@ -140,6 +140,7 @@ func run(c *card.Card, options Options) *pass {
 		f.Line, f.Column, f.EndLine, f.EndColumn = start.Line, start.Column, end.Line, end.Column
 	}
 	p.nameCauses()
+	p.redact()
 	for i := range p.findings {
 		if severity, ok := options.Severities[p.findings[i].Rule]; ok {
 			p.findings[i].Severity = severity

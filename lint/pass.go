@@ -174,6 +174,20 @@ func (p *pass) show(v *jsondoc.Value) string {
 	return brief(p.masked[start:end])
 }
 
+// redact masks the secrets that findings have picked up from ids, keys and suggested values.
+func (p *pass) redact() {
+	if len(p.secrets) == 0 {
+		return
+	}
+	redact := secret.Redactor(p.card.Doc().Source, p.secrets)
+	for i := range p.findings {
+		f := &p.findings[i]
+		if f.Message, f.Pointer = redact(f.Message), redact(f.Pointer); f.Fix != nil {
+			f.Fix.Title = redact(f.Fix.Title)
+		}
+	}
+}
+
 // name returns what to call a value in a message: its key, or its place in a list.
 func name(v *jsondoc.Value) string {
 	switch {

@@ -77,7 +77,8 @@ func (p *pass) canRename(member *jsondoc.Value, field *spec.Field) bool {
 			return false
 		}
 	}
-	return member.Kind() == field.Type.Kind || !member.IsSet()
+	_, coercible := coerce(member, field.Type)
+	return member.Kind() == field.Type.Kind || !member.IsSet() || coercible
 }
 
 // synonyms maps other words, by the object that they stand in, to the fields that real cards mean by them.

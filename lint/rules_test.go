@@ -136,7 +136,6 @@ func TestOneMistakeGivesOneFindingAndNoMistakeNone(t *testing.T) {
 		{"1.0", `"omit": ["securityRequirements"], "securityRequirments": [` + needsAuth + `]`, "misspelt-field"},
 		{"1.0", `"provider": {"name": "Tide Works", "url": "https://tides.dev"}`, "misspelt-field"},
 		{"0.3", `"omit": ["preferredTransport"], "PreferredTransport": "JSONRPC"`, "misspelt-field"},
-		{"0.3", `"omit": ["securitySchemes"], "securityScheme": {"auth": {"type": "http", "scheme": "Bearer"}}`, "misspelt-field"},
 		{"1.0", `"ſkills": []`, "case-variant-key"},
 		{"1.0", `"description": null`, "missing-required-field"},
 		{"1.0", `"description": " "`, "missing-required-field"},

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
@@ -76,6 +77,7 @@ func failOnFlag(cmd *cobra.Command, initial string) func() lint.Severity {
 type lintOutcome struct {
 	output, repaired []byte
 	note             string
+	settingsErr      error
 	totals           report.Totals
 	exit             exitCode
 }
@@ -88,10 +90,10 @@ func (r *lintRun) all(args []string, format string) error {
 	r.format = r.chooseFormat(format, r.palette(stream))
 	out := bufio.NewWriterSize(stream, 64<<10)
 	var totals report.Totals
-	var printErr error
+	var printErr, settingsErr error
 	separator := r.format.Open
 	passedOver, err := eachCard(r.app, args, r.one, func(o lintOutcome) {
-		if len(o.output) > 0 { // the writer keeps its first error for Flush
+		if settingsErr = cmp.Or(settingsErr, o.settingsErr); len(o.output) > 0 { // the writer keeps its first error for Flush
 			_, _ = out.WriteString(separator)
 			_, _ = out.Write(o.output)
 			separator = r.format.Separator
@@ -105,8 +107,8 @@ func (r *lintRun) all(args []string, format string) error {
 		totals.Add(o.totals)
 		r.fail(o.exit)
 	})
-	if err != nil && r.format.Open == "" { // a program still gets its empty document
-		return err
+	if err = cmp.Or(err, settingsErr); err != nil && r.format.Open == "" { // a program still gets a whole document
+		return errors.Join(err, out.Flush())
 	}
 	if totals.PassedOver = passedOver; separator == r.format.Open {
 		_, _ = out.WriteString(separator)
@@ -144,7 +146,7 @@ func (r *lintRun) one(in input.Input) lintOutcome {
 	l := report.Linted{Path: in.Path, Card: in.Card, Err: in.Err}
 	severities, err := r.settings.Severities(in.SettingsPath())
 	if err != nil {
-		return lintOutcome{note: err.Error(), exit: exitUsage}
+		return lintOutcome{settingsErr: err}
 	}
 	if l.Err == nil && r.fix {
 		r.repair(in, severities, &l, &o)

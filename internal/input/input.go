@@ -15,6 +15,7 @@ import (
 
 	"github.com/agentcard/agentcard/card"
 	"github.com/agentcard/agentcard/internal/settings"
+	"github.com/agentcard/agentcard/discover"
 )
 
 // Stdin is the argument that stands for standard input.
@@ -127,7 +128,7 @@ func (r *Reader) Read(source Source) (Input, bool) {
 		return in, true
 	}
 	if IsURL(source.Path) {
-		if r.Fetch == nil {
+		if in.Path = discover.Redact(source.Path); r.Fetch == nil {
 			in.Err = &card.Refusal{Code: card.AddressNotAllowed, Message: "this command reads files only; save the card first with `agentcard fetch`"}
 		} else {
 			in.Card, in.URL, in.Err = r.Fetch(source.Path)

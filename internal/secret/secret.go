@@ -41,32 +41,42 @@ var patterns = sync.OnceValue(func() []pattern {
 	return list
 })
 
-// Find returns the secrets in a document, in order.
+// Find returns the secrets in a document's keys and strings, in order.
 func Find(doc *jsondoc.Doc) []Secret {
 	var found []Secret
 	doc.Root.Walk(func(v *jsondoc.Value) {
+		if len(v.Key()) >= 16 {
+			start, end := v.KeySpan()
+			found = append(found, findByPattern(v, doc.Source[start+1:end-1], start+1)...)
+		}
 		if len(v.Str()) < 8 {
 			return
 		}
 		start, end := v.Span()
-		start++
-		text := doc.Source[start : end-1]
-		own := len(found)
-		if mayHoldSecret(text) {
-			for _, p := range patterns() {
-				earlier := found[own:]
-				for _, at := range p.re.FindAllStringSubmatchIndex(text, -1) {
-					if s := (Secret{v, p.kind, start + at[2], start + at[3]}); !isPlaceholder(text[at[2]:at[3]]) && !overlaps(earlier, s) {
-						found = append(found, s)
-					}
-				}
-				slices.SortFunc(found[own:], func(a, b Secret) int { return a.Start - b.Start })
+		text := doc.Source[start+1 : end-1]
+		own := findByPattern(v, text, start+1)
+		if own == nil && namesSecret(v.Key()) && looksRandom(text) {
+			own = []Secret{{v, "a credential", start + 1, end - 1}}
+		}
+		found = append(found, own...)
+	})
+	return found
+}
+
+// findByPattern searches text, which stands at offset in the source.
+func findByPattern(v *jsondoc.Value, text string, offset int) (found []Secret) {
+	if !mayHoldSecret(text) {
+		return nil
+	}
+	for _, p := range patterns() {
+		earlier := found
+		for _, at := range p.re.FindAllStringSubmatchIndex(text, -1) {
+			if s := (Secret{v, p.kind, offset + at[2], offset + at[3]}); !isPlaceholder(text[at[2]:at[3]]) && !overlaps(earlier, s) {
+				found = append(found, s)
 			}
 		}
-		if len(found) == own && namesSecret(v.Key()) && looksRandom(text) {
-			found = append(found, Secret{v, "a credential", start, end - 1})
-		}
-	})
+		slices.SortFunc(found, func(a, b Secret) int { return a.Start - b.Start })
+	}
 	return found
 }
 
@@ -159,3 +169,34 @@ func Mask(source string, secrets []Secret) string {
 
 // Masked returns a document's source with its secrets masked.
 func Masked(doc *jsondoc.Doc) string { return Mask(doc.Source, Find(doc)) }
+
+// Redactor returns a function that masks the secrets in other text, such as a message that quotes
+// a value. It knows a secret by its start, so it also masks one that was cut short.
+func Redactor(source string, secrets []Secret) func(string) string {
+	const start, shown = 8, 4
+	fold := func(s string) (key [start]byte) { // a suggested id has a secret in lower case, with hyphens
+		for i := range key {
+			if key[i] = s[i] | 0x20; s[i] == '_' {
+				key[i] = '-'
+			}
+		}
+		return key
+	}
+	lengths := map[[start]byte]int{}
+	for _, s := range secrets {
+		if s.End-s.Start >= start {
+			key := fold(source[s.Start:])
+			lengths[key] = max(lengths[key], s.End-s.Start)
+		}
+	}
+	return func(text string) string {
+		masked := []byte(text)
+		for i := 0; i+start <= len(text); i++ {
+			end := min(i+lengths[fold(text[i:])], len(text))
+			for j := i + shown; j < end && text[j] > '"' && text[j] < 0x80; j++ {
+				masked[j] = '*'
+			}
+		}
+		return string(masked)
+	}
+}
