@@ -24,7 +24,7 @@ const (
 
 // A Scheme is a way to authenticate. Which fields are set depends on Type.
 type Scheme struct {
-	origin
+	origin `json:"-"`
 	// Name is what requirements call the scheme.
 	Name        string     `json:"name,omitzero"`
 	Type        SchemeType `json:"type,omitzero"`
@@ -43,7 +43,7 @@ type Scheme struct {
 
 // A Flow is a way to get an OAuth token.
 type Flow struct {
-	origin
+	origin `json:"-"`
 	// Kind is authorizationCode, clientCredentials, deviceCode, implicit or password.
 	Kind                   string  `json:"kind,omitzero"`
 	AuthorizationURL       string  `json:"authorizationUrl,omitzero"`

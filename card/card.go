@@ -80,8 +80,8 @@ type Provider struct {
 
 // An Interface is an endpoint. For the top-level url of 0.x, its pointer is that of the card.
 type Interface struct {
-	origin
-	URL string `json:"url,omitzero"`
+	origin `json:"-"`
+	URL    string `json:"url,omitzero"`
 	// Binding is JSONRPC, HTTP+JSON, GRPC or a custom one, as the card spells it.
 	Binding string `json:"binding,omitzero"`
 	// ProtocolVersion is as the card states it, and can be empty. See Speaks.
@@ -135,7 +135,7 @@ func (f Flag) MarshalJSON() ([]byte, error) {
 
 // An Extension is a protocol extension that the agent understands.
 type Extension struct {
-	origin
+	origin      `json:"-"`
 	URI         string `json:"uri,omitzero"`
 	Description string `json:"description,omitzero"`
 	Required    bool   `json:"required,omitzero"`
@@ -145,7 +145,7 @@ type Extension struct {
 
 // A Skill is one thing that the agent can do. Empty modes and security mean that the card's hold.
 type Skill struct {
-	origin
+	origin      `json:"-"`
 	ID          string        `json:"id,omitzero"`
 	Name        string        `json:"name,omitzero"`
 	Description string        `json:"description,omitzero"`
@@ -174,7 +174,7 @@ func ownOr[T any](own, inherited []T) []T {
 
 // A Signature is a detached JWS. Package sign makes and checks them.
 type Signature struct {
-	origin
+	origin    `json:"-"`
 	Protected string `json:"protected,omitzero"`
 	Signature string `json:"signature,omitzero"`
 }
