@@ -1,0 +1,108 @@
+package publish
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentcard/agentcard/card"
+	"github.com/agentcard/agentcard/internal/jsondoc"
+)
+
+// ErrSigned says that [Options.BaseURL] was given for a signed card.
+var ErrSigned = errors.New("the card is signed, and moving its endpoints would break the signature")
+
+// compactAbove keeps a response within net/http's 4 KiB buffer where it can, and so to one system call.
+const compactAbove = 3 << 10
+
+// variants are the cards that one source becomes. current is nil where 1.0 clients get the general one too.
+type variants struct {
+	general, current *card.Card
+	verbatim         bool
+	notes            []string
+}
+
+func prepare(c *card.Card, options Options) (v *variants, err error) {
+	v = &variants{general: c, verbatim: len(c.Signatures) > 0}
+	switch {
+	case v.verbatim && options.BaseURL != "":
+		return nil, ErrSigned
+	case options.BaseURL != "":
+		if v.general, err = card.Rebase(c, options.BaseURL); err != nil {
+			return nil, err
+		}
+	}
+	if !v.verbatim && speaksBoth(c) {
+		v.split()
+	}
+	v.noteReaders()
+	return v, nil
+}
+
+func speaksBoth(c *card.Card) bool {
+	isCurrent := func(i card.Interface) bool { return !i.IsLegacy() }
+	return slices.ContainsFunc(c.Interfaces, card.Interface.IsLegacy) && slices.ContainsFunc(c.Interfaces, isCurrent)
+}
+
+// split makes both layouts. One that would lose auth or an endpoint is not served.
+func (v *variants) split() {
+	source := v.general
+	if dual, err := card.Convert(source, card.LayoutDual, card.ConvertOptions{}); err == nil {
+		v.general = dual.Card
+	} else {
+		v.note("the card is served as written in place of the dual layout: %v", err)
+	}
+	if pure, err := card.Convert(source, card.Layout10, card.ConvertOptions{}); err == nil {
+		v.current = pure.Card
+	} else {
+		v.note("1.0 clients get no layout of their own: %v", err)
+	}
+}
+
+// servedTo returns the card that a client gets. Python 1.x sends A2A-Version only through
+// its ClientFactory, so it is held to the variant that it gets without.
+func (v *variants) servedTo(client card.Client) *card.Card {
+	if client == card.JS10 && v.current != nil {
+		return v.current
+	}
+	return v.general
+}
+
+func (v *variants) noteReaders() {
+	var faults []string
+	clients := map[string][]string{}
+	for i, p := range v.general.Clients() {
+		if served := v.servedTo(p.Client); served != v.general {
+			p = served.Clients()[i]
+		}
+		if p.Verdict != card.OK {
+			fault := fmt.Sprintf("%s: %s; %s", p.Verdict, p.Reason, p.Remedy)
+			if clients[fault] == nil {
+				faults = append(faults, fault)
+			}
+			clients[fault] = append(clients[fault], string(p.Client))
+		}
+	}
+	for _, fault := range faults {
+		v.note("for %s the card is %s", strings.Join(clients[fault], ", "), fault)
+	}
+}
+
+func (v *variants) note(format string, args ...any) {
+	v.notes = append(v.notes, fmt.Sprintf(format, args...))
+}
+
+func (v *variants) document() *document { return newDocument(v.text(v.general), v.text(v.current)) }
+
+// text never has a byte-order mark, which Go's clients can't parse, and no signature covers.
+func (v *variants) text(c *card.Card) []byte {
+	switch {
+	case c == nil:
+		return nil
+	case !v.verbatim && len(c.Doc().Source) > compactAbove:
+		return c.Doc().Root.Compact()
+	}
+	return bytes.TrimPrefix(c.Bytes(), []byte(jsondoc.BOM))
+}
