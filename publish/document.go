@@ -91,7 +91,7 @@ func (d *document) serve(w http.ResponseWriter, r *http.Request) {
 // wantsCurrent reads the version from the header or, as section 3.6.1 of A2A allows, from the query.
 func wantsCurrent(r *http.Request) bool {
 	var version string
-	if values := r.Header["A2a-Version"]; len(values) > 0 {
+	if values := r.Header["A2a-Version"]; len(values) > 0 && values[0] != "" {
 		version = values[0]
 	} else if r.URL.RawQuery != "" {
 		version = r.URL.Query().Get("A2A-Version")

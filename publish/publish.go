@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -120,8 +121,8 @@ func Group(agents map[string]*Handler, options Options) (*Handler, error) {
 // CheckName says why a [Group] can't take the name, or returns nil. A name may nest, as in billing/invoices.
 func CheckName(name string) error {
 	for part := range strings.SplitSeq(name, "/") {
-		if part == "" || part[0] == '.' {
-			return fmt.Errorf("%q can't name an agent: each part between slashes must start with something other than a dot", name)
+		if part == "" || part[0] == '.' || !utf8.ValidString(part) {
+			return fmt.Errorf("%q can't name an agent: each part between slashes must be UTF-8 text that starts with no dot", name)
 		}
 	}
 	return nil

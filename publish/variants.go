@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,6 +24,11 @@ type variants struct {
 }
 
 func prepare(c *card.Card, options Options) (v *variants, err error) {
+	if c.Doc().HasBOM() { // Go's clients can't parse one, and no signature covers it
+		if c, err = card.Parse(c.Bytes()[len(jsondoc.BOM):]); err != nil {
+			return nil, err
+		}
+	}
 	v = &variants{general: c, verbatim: len(c.Signatures) > 0}
 	switch {
 	case v.verbatim && options.BaseURL != "":
@@ -96,7 +100,6 @@ func (v *variants) note(format string, args ...any) {
 
 func (v *variants) document() *document { return newDocument(v.text(v.general), v.text(v.current)) }
 
-// text never has a byte-order mark, which Go's clients can't parse, and no signature covers.
 func (v *variants) text(c *card.Card) []byte {
 	switch {
 	case c == nil:
@@ -104,5 +107,5 @@ func (v *variants) text(c *card.Card) []byte {
 	case !v.verbatim && len(c.Doc().Source) > compactAbove:
 		return c.Doc().Root.Compact()
 	}
-	return bytes.TrimPrefix(c.Bytes(), []byte(jsondoc.BOM))
+	return c.Bytes()
 }

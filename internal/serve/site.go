@@ -137,6 +137,9 @@ func (s *Site) prepare(in input.Input) (*publish.Handler, error) {
 	if in.Err != nil {
 		return nil, in.Err
 	}
+	if err := publish.CheckName(s.files[in.Path].name); s.isDir && err != nil {
+		return nil, &CardError{err}
+	}
 	if s.options.FailOn != lint.Off {
 		severities, err := s.options.Settings.Severities(in.Path)
 		if err != nil {
