@@ -123,7 +123,7 @@ func place(v *jsondoc.Value) string {
 // requirementsKept compares the list that a client reads, in the shapes that it understands, with what was meant.
 func (r *reading) requirementsKept(list *jsondoc.Value, generation spec.Versions, understood func(authdoc.Requirements) bool) Prediction {
 	if r.auth.Malformed {
-		return authLost(place(r.auth.Node)+" is no list of requirements", "write it as "+spec.Card.Field("security").Example)
+		return authLost(place(r.auth.Node)+" is no list of requirements", "write it as "+spec.Card.Field(authdoc.RequirementsKey(r.version.Readers().Latest())).Example)
 	}
 	read := authdoc.ReadRequirements(list)
 	switch {

@@ -85,8 +85,8 @@ func (r *reading) go10Object(d *decoder, v *jsondoc.Value, t *spec.Type) (Predic
 
 func (r *reading) go03() Prediction {
 	d := r.goDecoder(spec.V030, r.go03Object)
-	// This SDK has a gRPC client but none for HTTP+JSON, and doesn't mind an empty URL until it calls.
-	isSpoken := func(v *jsondoc.Value) bool { return v.Str() == spec.JSONRPC || v.Str() == spec.GRPC }
+	// This SDK has no HTTP+JSON client, and its gRPC one fails without TLS options. It doesn't mind an empty URL until it calls.
+	isSpoken := func(v *jsondoc.Value) bool { return v.Str() == spec.JSONRPC }
 	preferred := d.get(r.root, "preferredTransport")
 	callable := isSpoken(preferred) || slices.ContainsFunc(d.get(r.root, "additionalInterfaces").Elements(), func(i *jsondoc.Value) bool {
 		return isSpoken(d.get(i, "transport"))
@@ -100,7 +100,7 @@ func (r *reading) go03() Prediction {
 	case !callable && preferred.Str() == "":
 		return unusable("it needs preferredTransport", `add "preferredTransport": "JSONRPC"`)
 	case !callable:
-		return noBinding("JSONRPC and GRPC")
+		return noBinding("JSONRPC")
 	}
 	return cmp.Or(
 		r.requirementsKept(d.get(r.root, "security"), spec.V030, func(authdoc.Requirements) bool { return true }),

@@ -35,26 +35,43 @@ func jsSpeaks(binding *jsondoc.Value) bool {
 }
 
 // jsBindings reports whether the SDK speaks one of the listed endpoints. It ignores their protocol versions.
-func (r *reading) jsBindings(list *jsondoc.Value, name string) (spoken bool, fault Prediction) {
+func (r *reading) jsBindings(list *jsondoc.Value, name string, version spec.Versions) (spoken bool, fault Prediction) {
 	get, asProto := r.jsFields()
+	if asProto {
+		fault = r.jsProtoFault(version)
+	}
 	if list != nil && list.Kind() != jsondoc.Array && !asProto {
 		return false, wrongType(list, jsondoc.Array)
 	}
 	for _, i := range list.Elements() {
 		binding := get(i, name)
-		if binding.Kind() != jsondoc.String && !asProto || !i.IsSet() {
+		if binding.Kind() != jsondoc.String && !asProto {
 			return false, unusable("it fails on "+place(i)+", which has no "+name, `add "`+name+`": "JSONRPC"`)
 		}
-		spoken = spoken || jsSpeaks(binding) && (name != "transport" || !isFalsy(get(i, "url")))
+		if !spoken && !asProto && version == spec.V100 && strings.EqualFold(binding.Str(), spec.HTTPJSON) && get(i, "url").Kind() != jsondoc.String {
+			return false, unusable("it fails on "+place(i)+", which has no url", "add the endpoint's address")
+		}
+		spoken = spoken || jsSpeaks(binding) && (version == spec.V100 || !isFalsy(get(i, "url")))
 	}
-	return spoken, fine
+	return spoken, fault
 }
 
+// isProtoScheme reports whether parsing as ProtoJSON gives a scheme its kind. Any value passes for a message.
 func isProtoScheme(scheme *jsondoc.Value) bool {
-	current, _ := authdoc.Halves(scheme)
-	return current.Kind != nil && (current.Kind.Type != string(OAuth2) || slices.ContainsFunc(spec.Flows.Fields, func(flow spec.Field) bool {
-		return spec.Get(current.Get("flows"), flow.Name) != nil
-	}))
+	return slices.ContainsFunc(spec.SchemeKinds, func(kind spec.SchemeKind) bool {
+		body := spec.Get(scheme, kind.Wrapper)
+		return body != nil && (kind.Type != string(OAuth2) || slices.ContainsFunc(spec.Flows.Fields, func(flow spec.Field) bool {
+			return spec.Get(body.Get("flows"), flow.Name) != nil
+		}))
+	})
+}
+
+// jsProtoFault finds a null in a list or a map of messages, on which parsing as ProtoJSON fails.
+func (r *reading) jsProtoFault(version spec.Versions) Prediction {
+	d := &decoder{version: version, skip: r.flawless, alias: spec.IsSnakeCase, tolerates: func(v *jsondoc.Value, t *spec.Type, field *spec.Field) bool {
+		return v.IsSet() || field != nil || t.Kind != jsondoc.Object
+	}}
+	return d.object(r.root, spec.Card)
 }
 
 func isFalsy(v *jsondoc.Value) bool {
@@ -67,7 +84,7 @@ func (r *reading) js10() Prediction {
 	if interfaces.Len() == 0 {
 		return r.noEndpoint(spec.V100)
 	}
-	switch spoken, fault := r.jsBindings(interfaces, "protocolBinding"); {
+	switch spoken, fault := r.jsBindings(interfaces, "protocolBinding", spec.V100); {
 	case fault != fine:
 		return fault
 	case !spoken:
@@ -94,7 +111,7 @@ func (r *reading) js03() Prediction {
 			return unusable("it can't parse the scheme "+place(scheme), r.schemeRemedy(scheme, spec.V030))
 		}
 	}
-	switch spoken, fault := r.jsBindings(get(r.root, "additionalInterfaces"), "transport"); {
+	switch spoken, fault := r.jsBindings(get(r.root, "additionalInterfaces"), "transport", spec.V030); {
 	case fault != fine:
 		return fault
 	case preferred != nil && preferred.Kind() != jsondoc.String:

@@ -115,6 +115,8 @@ func TestFixes(t *testing.T) {
 		{"0.3", `"omit": ["defaultInputModes"]`, "/defaultInputModes", none, `["text/plain"]`},
 		{"0.3", `"capabilities": ["tides"]`, "/x-capabilities", none, `["tides"]`},
 		{"0.3", `"version": 1.10`, "/version", `"1.10"`, `"1.10"`},
+		{"0.3", `"preferredTransport": "REST"`, "/preferredTransport", `"HTTP+JSON"`, `"HTTP+JSON"`},
+		{"0.3", `"preferredTransport": "stdio"`, "/preferredTransport", none, none},
 		{"0.3", `"security": [null]`, "/security", none, none},
 		{"0.3", `"security": [{"auth": null}]`, "/security", `[{"auth":[]}]`, `[{"auth":[]}]`},
 		{"0.3", noAuth + `"authentication": {"schemes": ["none"]}`, "/securitySchemes", none, none},

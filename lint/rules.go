@@ -33,7 +33,7 @@ var rules = []*Rule{
 	apiKeyInQuery, deprecatedFlow, insecureAuthURL, malformedSignature,
 
 	unreachableEndpoint, endpointIsCard, insecureEndpoint, localEndpoint, placeholderEndpoint,
-	missingPreferredTransport, unknownBinding, dualMismatch,
+	missingPreferredTransport, unknownBinding, noUsableBinding, dualMismatch,
 
 	missingRequiredField, noSkills, skillMissingDescription, skillMissingTags, skillWithoutModes,
 	duplicateSkillID, unsafeSkillID, invalidMode, missingExamples, tooManyTags,

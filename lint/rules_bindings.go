@@ -45,16 +45,8 @@ func (p *pass) listedAs(url string) []card.Interface {
 
 // standardBinding returns the standard binding that a name stands for, or "".
 func standardBinding(name string) string {
-	if slices.Contains(spec.Bindings, name) {
-		return name
-	}
-	switch authdoc.FoldName(name) {
-	case "jsonrpc", "jsonrpc2", "jsonrpc20":
-		return spec.JSONRPC
-	case "grpc":
-		return spec.GRPC
-	case "http+json", "httpjson", "http/json", "rest", "http+json/rest":
-		return spec.HTTPJSON
+	if binding := spec.MeantBinding(name); slices.Contains(spec.Bindings, binding) {
+		return binding
 	}
 	return ""
 }
@@ -62,30 +54,55 @@ func standardBinding(name string) string {
 var unknownBinding = &Rule{
 	ID: "a2a.unknown-binding", Severity: Warning,
 	Summary: "A binding is none of JSONRPC, HTTP+JSON and GRPC, spelt exactly so, and no URI.",
-	Why:     "Clients pass over an endpoint whose binding they don't know. If it is the only one, they can't call the agent.",
-	Bad:     strings.Replace(goodEndpoint, "JSONRPC", "REST", 1), Good: strings.Replace(goodEndpoint, "JSONRPC", "HTTP+JSON", 1),
+	Why:     "Clients pass over an endpoint whose binding they don't know.",
+	Bad:     strings.Replace(goodEndpoint, "JSONRPC", "jsonrpc", 1), Good: goodEndpoint,
 	check: func(p *pass) {
-		check := func(v *jsondoc.Value) {
-			name := strings.TrimSpace(v.Str())
-			if v.Kind() != jsondoc.String || name == "" && v.Parent() == p.root || slices.Contains(spec.Bindings, name) || strings.Contains(name, ":") {
-				return
-			}
-			if binding := standardBinding(name); binding != "" {
-				p.report(v, "clients don't know the binding "+p.show(v)+"; write "+quote(binding)).fixTo(v, jsondoc.NewString(binding), true)
-				return
-			}
-			p.report(v, "clients don't know the binding "+p.show(v)+`; write "JSONRPC", "HTTP+JSON", "GRPC", or a URI for a custom one`)
-		}
-		check(p.root.Get("preferredTransport"))
-		for _, i := range p.current {
-			check(i.Node().Get("protocolBinding"))
-		}
-		for _, i := range p.legacy {
-			if i.Node() != p.root {
-				check(i.Node().Get("transport"))
-			}
+		if p.hasUsableBinding() {
+			p.reportBindings("clients don't know the binding ")
 		}
 	},
+}
+
+var noUsableBinding = &Rule{
+	ID: "a2a.no-usable-binding", Severity: Error,
+	Summary: "No endpoint has a binding that any client knows, or a URI for a custom one.",
+	Why:     "No SDK can call the agent.",
+	Bad:     strings.Replace(goodEndpoint, "JSONRPC", "REST", 1), Good: strings.Replace(goodEndpoint, "JSONRPC", "HTTP+JSON", 1),
+	check: func(p *pass) {
+		if !p.hasUsableBinding() {
+			p.reportBindings("no client can call the agent, since none knows the binding ")
+		}
+	},
+}
+
+// hasUsableBinding is as lenient as the most lenient SDK: JavaScript ignores letter case.
+func (p *pass) hasUsableBinding() bool {
+	return slices.ContainsFunc(p.card.Interfaces, func(i card.Interface) bool {
+		return strings.Contains(i.Binding, ":") || slices.ContainsFunc(spec.Bindings, func(name string) bool { return strings.EqualFold(i.Binding, name) })
+	})
+}
+
+func (p *pass) reportBindings(problem string) {
+	check := func(v *jsondoc.Value) {
+		name := strings.TrimSpace(v.Str())
+		if v.Kind() != jsondoc.String || name == "" && v.Parent() == p.root || slices.Contains(spec.Bindings, name) || strings.Contains(name, ":") {
+			return
+		}
+		if binding := standardBinding(name); binding != "" {
+			p.report(v, problem+p.show(v)+"; write "+quote(binding)).fixTo(v, jsondoc.NewString(binding), true)
+			return
+		}
+		p.report(v, problem+p.show(v)+`; write "JSONRPC", "HTTP+JSON", "GRPC", or a URI for a custom one`)
+	}
+	check(p.root.Get("preferredTransport"))
+	for _, i := range p.current {
+		check(i.Node().Get("protocolBinding"))
+	}
+	for _, i := range p.legacy {
+		if i.Node() != p.root {
+			check(i.Node().Get("transport"))
+		}
+	}
 }
 
 var dualMismatch = &Rule{

@@ -120,27 +120,6 @@ var invalidMode = &Rule{
 	},
 }
 
-// mediaTypeFor returns what people mean by a word that is no media type, and whether that is certain.
-func mediaTypeFor(word string) (mediaType string, sure bool) {
-	switch word = strings.ToLower(word); word {
-	case "text", "plaintext", "plain", "txt":
-		return "text/plain", true
-	case "markdown", "html", "csv":
-		return "text/" + word, true
-	case "json", "pdf", "xml":
-		return "application/" + word, true
-	case "png", "jpeg":
-		return "image/" + word, true
-	case "image", "audio", "video":
-		return word + "/*", false
-	case "data", "structured":
-		return "application/json", false
-	case "file", "binary":
-		return "application/octet-stream", false
-	}
-	return "", false
-}
-
 func (p *pass) checkModes(list *jsondoc.Value) {
 	var reported map[string]bool
 	for _, mode := range list.Elements() {
@@ -152,7 +131,7 @@ func (p *pass) checkModes(list *jsondoc.Value) {
 			reported = map[string]bool{}
 		}
 		reported[word] = true
-		mediaType, sure := mediaTypeFor(word)
+		mediaType, sure := spec.MediaTypeFor(word)
 		if mediaType == "" {
 			p.report(mode, p.show(mode)+` is no media type; write one such as "text/plain" or "application/json"`)
 			continue
