@@ -4,7 +4,7 @@ linters:
   enable: [errorlint, misspell, nolintlint, revive, unconvert, usestdlibvars]
   settings:
     misspell:
-      ignore-rules: [misspelt]
+      ignore-rules: [misspelt, descripton, nmae, includ] # the first is British, the others are test data and a prefix
   exclusions:
     presets: [std-error-handling]
 formatters:

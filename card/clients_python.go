@@ -94,10 +94,14 @@ func protobufTolerates(v *jsondoc.Value, t *spec.Type, field *spec.Field) bool {
 }
 
 func python10Object(d *decoder, v *jsondoc.Value, t *spec.Type) (Prediction, bool) {
-	if kind := spec.SchemeKindOf(v.Get("type").Str()); t == spec.Scheme && kind != nil {
+	typeName := v.Get("type")
+	switch kind := spec.SchemeKindOf(typeName.Str()); {
+	case t == spec.Scheme && typeName.Kind() >= jsondoc.Array:
+		return wrongType(typeName, jsondoc.String), true
+	case t == spec.Scheme && typeName.Str() == string(APIKey) && v.Get("in").IsSet() && v.Get("in").Kind() != jsondoc.String:
+		return wrongType(v.Get("in"), jsondoc.String), true
+	case t == spec.Scheme && kind != nil:
 		return d.object(v, kind.Body), true
-	}
-	switch {
 	case !t.OneOf || d.alternatives(v, t) < 2:
 		return fine, false
 	case t == spec.Flows:

@@ -14,8 +14,8 @@ import (
 	"syscall"
 
 	"github.com/agentcard/agentcard/card"
-	"github.com/agentcard/agentcard/internal/settings"
 	"github.com/agentcard/agentcard/discover"
+	"github.com/agentcard/agentcard/internal/settings"
 )
 
 // Stdin is the argument that stands for standard input.
