@@ -18,6 +18,8 @@ type authView struct {
 	old, next   *authSide
 	credentials []pair[credential]
 	legacy      bool
+	// sameNames is set when both cards have the same schemes and flows, so that equal requirements mean the same.
+	sameNames bool
 }
 
 // An authSide is the auth of one card.
@@ -29,6 +31,8 @@ type authSide struct {
 	required map[string]bool
 	// defaults are the card's own requirements.
 	defaults []alternative
+	// atoms counts the size of all that resolve was asked for.
+	atoms int
 }
 
 // authViews returns the view of 1.0 clients and, if a card's two spellings disagree, that of 0.x clients.
@@ -52,6 +56,7 @@ func newAuthView(old, next *card.Card, legacy bool) *authView {
 	v := &authView{old: newAuthSide(old, legacy), next: newAuthSide(next, legacy), legacy: legacy}
 	v.credentials = match(v.old.credentials, v.next.credentials,
 		func(k *credential) string { return join(k.scheme, k.flow) }, (*credential).definition)
+	v.sameNames = slices.EqualFunc(v.old.credentials, v.next.credentials, func(a, b credential) bool { return a.scheme == b.scheme && a.flow == b.flow })
 	for i, p := range v.credentials {
 		id := strconv.Itoa(i)
 		if p.old == nil && v.old.required[p.next.scheme] && v.old.byScheme[p.next.scheme] == nil {
@@ -156,8 +161,12 @@ func (k *credential) kind() string {
 }
 
 // compareSkillSecurity leaves what a skill inherits before and after to the agent's change.
-func (c *comparison) compareSkillSecurity(v *authView, oldSkill, nextSkill *jsondoc.Value) {
-	old, next := v.old.own(oldSkill), v.next.own(nextSkill)
+func (c *comparison) compareSkillSecurity(v *authView, oldSkill, nextSkill *skill) {
+	old := v.old.own(oldSkill.Node())
+	if len(old) > 0 && v.sameNames && oldSkill.normal == nextSkill.normal {
+		return
+	}
+	next := v.next.own(nextSkill.Node())
 	if len(old) == 0 && len(next) == 0 {
 		c.inherited[securityField] = true
 		return

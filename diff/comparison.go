@@ -26,7 +26,7 @@ type comparison struct {
 }
 
 func (c *comparison) changes() []Change {
-	if c.old == c.next || c.old != nil && c.next != nil && c.old.Fingerprint() == c.next.Fingerprint() {
+	if c.old == c.next || c.old != nil && c.next != nil && (c.old.Doc().Source == c.next.Doc().Source || c.old.Fingerprint() == c.next.Fingerprint()) {
 		return nil
 	}
 	c.secrets = secretsOf(c.old, c.next)

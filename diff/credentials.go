@@ -123,6 +123,13 @@ func schemeOddities(v *jsondoc.Value, current, legacy authdoc.Half) oddities {
 	if in := current.Body.Get("in"); in.IsSet() && in != current.Get("location") {
 		list.note("in", overridden, in)
 	}
+	// Either name is read as the other, so beside its counterpart it is only a repeat.
+	if location := v.Get("location"); location.Str() != "" && location == legacy.Get("location") {
+		list = slices.DeleteFunc(list, func(o oddity) bool { return o == oddity{"location", unknown, normal.Value(location)} })
+		if in := v.Get("in"); in.IsSet() && !jsondoc.Equal(in, location) {
+			list.note("in", overridden, in)
+		}
+	}
 	return list
 }
 
@@ -163,11 +170,10 @@ func (k *credential) definition() string {
 	return join(parts...)
 }
 
+func (k *credential) schemePath() string { return "securitySchemes." + step(k.scheme) }
+
 func (k *credential) path() string {
-	if k.flow == "" {
-		return "securitySchemes." + k.scheme
-	}
-	return "securitySchemes." + k.scheme + ".flows." + k.flow
+	return strings.TrimSuffix(k.schemePath()+".flows."+k.flow, ".flows.")
 }
 
 func (c *comparison) compareCredential(old, next *credential, inUse bool) {
@@ -180,6 +186,7 @@ func (c *comparison) compareCredential(old, next *credential, inUse bool) {
 	if old.scheme != next.scheme && !old.shared && !next.shared {
 		c.add(old.path(), Info, "the scheme is now called %s", c.quote(next.scheme))
 	}
+	schemePath, flowPath := next.schemePath(), next.path()
 	for _, fact := range setOf(slices.AppendSeq(slices.Collect(maps.Keys(old.facts)), maps.Keys(next.facts))) {
 		if old.meant(fact) == next.meant(fact) {
 			continue
@@ -191,16 +198,16 @@ func (c *comparison) compareCredential(old, next *credential, inUse bool) {
 		} else if next.facts[fact] == "" {
 			l = policy.removed
 		}
-		path := "securitySchemes." + next.scheme
+		path := schemePath
 		if flow := spec.Flows.Field(next.flow); flow != nil && flow.Type.Field(strings.Split(fact, ".")[0]) != nil {
-			path = next.path()
+			path = flowPath
 		}
 		c.compareText(path+"."+fact, level(l), old.facts[fact], next.facts[fact])
 	}
 	under := func(list oddities) oddities {
 		list = slices.Clone(list)
 		for i := range list {
-			list[i].path = "securitySchemes." + next.scheme + "." + list[i].path
+			list[i].path = schemePath + "." + list[i].path
 		}
 		return list
 	}

@@ -73,12 +73,23 @@ func (c *comparison) compareInterfaces() {
 			c.add(interfacesField, Breaking, "%s became %s", c.describe(p.old), c.describe(p.next))
 		}
 	}
+	c.compareText("protocolVersion", Info, strayVersion(c.old), strayVersion(c.next))
 	reordered := c.compareOrder(old, next, kept, "")
 	// Each generation reads its own listing, which can change while the two together stay the same.
 	oldCurrent, oldLegacy := c.old.Listings()
 	nextCurrent, nextLegacy := c.next.Listings()
 	c.compareListing(endpointsOf(oldCurrent), endpointsOf(nextCurrent), kept, reordered, " (for 1.0 clients)")
 	c.compareListing(endpointsOf(oldLegacy), endpointsOf(nextLegacy), kept, reordered, forLegacy)
+}
+
+// strayVersion returns the card's own protocolVersion if no endpoint speaks it.
+func strayVersion(c *card.Card) string {
+	claim := spec.Get(c.Doc().Root, "protocolVersion").Text()
+	speaks := spec.MajorMinor(claim)
+	if slices.ContainsFunc(c.Interfaces, func(i card.Interface) bool { return i.Speaks() == speaks }) {
+		return ""
+	}
+	return claim
 }
 
 func (c *comparison) compareListing(old, next []endpoint, kept map[string]bool, reordered bool, note string) {

@@ -67,6 +67,9 @@ func (c *comparison) compareSkillModes(d modeDefaults, old, next []string) {
 }
 
 func (c *comparison) compareModes(d modeDefaults, field string, old, next []string, loss Level, note string) {
+	if slices.Equal(old, next) {
+		return
+	}
 	if !c.afford(len(old) + len(next)) {
 		c.add(field, loss, "has too many modes to compare")
 		return

@@ -45,12 +45,12 @@ func (o *oddities) collect(v *jsondoc.Value, t *spec.Type, path string) {
 		o.collectFields(v, t, path)
 	case t.Elem != nil && v.Kind() == jsondoc.Object:
 		for _, member := range o.lastMembers(v, path) {
-			o.collect(member, t.Elem, path+"."+member.Key())
+			o.collect(member, t.Elem, path+"."+step(member.Key()))
 		}
 	case t.Elem != nil:
 		for _, element := range v.Elements() {
 			if name := cmp.Or(element.Get("url").Str(), element.Get("uri").Str()); name != "" {
-				o.collect(element, t.Elem, path+"["+name+"]")
+				o.collect(element, t.Elem, path+"["+step(name)+"]")
 			} else {
 				o.collect(element, t.Elem, path+"[]")
 			}

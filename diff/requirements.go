@@ -16,10 +16,11 @@ type alternative struct {
 	chosen []*credential
 }
 
-// maxVariants bounds the alternatives that one requirement becomes. Each scheme with several flows multiplies them.
-const maxVariants = 64
+// Each scheme with several flows multiplies the alternatives that a requirement becomes.
+// These bound them for one requirement, and their size for one card.
+const maxVariants, maxAtoms = 64, 200_000
 
-func undefinedID(scheme string) string { return join("undefined", scheme) }
+func undefinedID(scheme string) string { return join("undefined", step(scheme)) }
 
 // resolve returns the set of alternatives. No requirement at all is one empty alternative.
 func (s *authSide) resolve(stated [][]authdoc.Need) []alternative {
@@ -29,12 +30,19 @@ func (s *authSide) resolve(stated [][]authdoc.Need) []alternative {
 	var list []alternative
 	for _, needs := range stated {
 		slices.SortStableFunc(needs, func(a, b authdoc.Need) int { return strings.Compare(a.Scheme, b.Scheme) })
-		variants := 1
+		variants, mostFlows, atoms := 1, 1, 0
 		for _, need := range needs {
-			variants = min(variants*max(len(s.byScheme[need.Scheme]), 1), maxVariants)
+			flows := max(len(s.byScheme[need.Scheme]), 1)
+			variants, mostFlows = min(variants*flows, maxVariants+1), max(mostFlows, flows)
+			atoms += 1 + len(need.Scopes)
 		}
-		for variant := range variants {
-			list = append(list, s.variant(needs, variant, variants == maxVariants))
+		s.atoms += variants * atoms
+		tooMany := variants > maxVariants || s.atoms > maxAtoms
+		if tooMany {
+			variants = mostFlows
+		}
+		for n := range variants {
+			list = append(list, s.variant(needs, n, tooMany))
 		}
 	}
 	slices.SortStableFunc(list, func(a, b alternative) int { return slices.Compare(a.atoms, b.atoms) })

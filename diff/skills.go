@@ -66,7 +66,7 @@ func (c *comparison) compareSkills(old, next []card.Skill) []Change {
 func (c *comparison) compareSkill(old, next *skill) {
 	c.compareSkillModes(c.defaults[0], old.InputModes, next.InputModes)
 	c.compareSkillModes(c.defaults[1], old.OutputModes, next.OutputModes)
-	c.eachAuthView(func(view *authView) { c.compareSkillSecurity(view, old.Node(), next.Node()) })
+	c.eachAuthView(func(view *authView) { c.compareSkillSecurity(view, old, next) })
 	if old.normal == next.normal {
 		return
 	}

@@ -20,10 +20,10 @@ func (c *comparison) compareSpelling(skillsChanged bool) {
 	for _, detail := range c.details {
 		explained[topic(detail.Field)] = true
 	}
-	old, next := normalFields(c.old), normalFields(c.next)
-	for _, fields := range []map[string]string{old, next} {
+	old, next := normalFields(c.old, explained), normalFields(c.next, explained)
+	for _, fields := range []map[string][]string{old, next} {
 		for key := range fields {
-			if old[key] != next[key] && !explained[topic(c.excerpt(key))] {
+			if !slices.Equal(old[key], next[key]) {
 				c.respelt = append(c.respelt, key)
 			}
 		}
@@ -36,10 +36,12 @@ func (c *comparison) compareSpelling(skillsChanged bool) {
 // generation joins the 0.x layouts, which differ only in the fields that they have.
 func generation(c *card.Card) spec.Versions { return c.Spec().Readers() }
 
-func normalFields(c *card.Card) map[string]string {
-	fields := map[string]string{}
+func normalFields(c *card.Card, explained map[string]bool) map[string][]string {
+	fields := map[string][]string{}
 	for _, member := range c.Doc().Root.Members() {
-		fields[member.Key()] += normal.Field(member) + " "
+		if !explained[topic(member.Key())] {
+			fields[member.Key()] = append(fields[member.Key()], normal.Field(member))
+		}
 	}
 	return fields
 }

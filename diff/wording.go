@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +17,8 @@ import (
 const (
 	maxExcerpt = 160 // bytes of one value in a message
 	maxListed  = 5   // values in a message
+	// maxMasked bounds the search for secrets in one value, which a message for each skill may repeat.
+	maxMasked = 16 << 10
 )
 
 // secretsOf returns what masks the cards' secrets in each form that a message can hold, or nil if there are none.
@@ -52,7 +56,21 @@ func (c *comparison) mask(text string) string {
 }
 
 // excerpt masks first, since half a secret is no longer recognised.
-func (c *comparison) excerpt(text string) string { return clip(c.mask(text)) }
+func (c *comparison) excerpt(text string) string {
+	if c.secrets != nil && len(text) > maxMasked {
+		return "…"
+	}
+	return clip(c.mask(text))
+}
+
+// step returns a name for use in a path. One of absurd length, which every path below it would repeat, is hashed.
+func step(name string) string {
+	if len(name) <= 256 {
+		return name
+	}
+	sum := sha256.Sum256([]byte(name))
+	return "#" + hex.EncodeToString(sum[:8])
+}
 
 func clip(text string) string {
 	if len(text) <= maxExcerpt {
