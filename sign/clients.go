@@ -76,9 +76,9 @@ func (c verifyingClient) judge(ps *payloads, matches []match) (r Rejection, reje
 		}, true
 	}
 	switch {
-	case signed && objection == "":
+	case signed && objection == "" && (p.fault == nil || c.form == Pruned): // Python fails where JavaScript coerces
 		return r, false
-	case signed:
+	case objection != "":
 		r.Reason, r.Remedy = objection, "sign with a key from `agentcard keygen`"
 	case c.form == Python03 && !ps.card.Doc().Root.Get("url").IsSet():
 		r.Reason, r.Remedy = "it can't parse a card without the 0.3 fields", "if the server speaks 0.3 too, run `agentcard convert --to dual`"

@@ -9,16 +9,33 @@ import (
 	"github.com/agentcard/agentcard/internal/spec"
 )
 
-// appendOutside appends the pointers of the outermost values of meaning below v that covered denies.
-func appendOutside(pointers []string, v *jsondoc.Value, t *spec.Type, covered func(*jsondoc.Value) bool) []string {
+// appendOutside appends the outermost values of meaning below v that covered denies.
+func appendOutside(outside []*jsondoc.Value, v *jsondoc.Value, t *spec.Type, covered func(*jsondoc.Value) bool) []*jsondoc.Value {
 	for _, child := range v.Children() {
 		childType, field := describe(t, child)
 		switch {
 		case isSignatures(child):
 		case covered(child) && !isRounded(child):
-			pointers = appendOutside(pointers, child, childType, covered)
+			outside = appendOutside(outside, child, childType, covered)
 		case !meansNothing(child, t, field):
-			pointers = append(pointers, child.Pointer())
+			outside = append(outside, child)
+		}
+	}
+	return outside
+}
+
+// pointersOf names values that stand in document order. Many values under one long key would
+// take quadratic room, so past a budget it names the top-level members that they are in.
+func pointersOf(values []*jsondoc.Value) (pointers []string) {
+	budget := 64 << 10
+	var last *jsondoc.Value
+	for _, v := range values {
+		for budget < 0 && v.Parent().Parent() != nil {
+			v = v.Parent()
+		}
+		if v != last {
+			pointers, last = append(pointers, v.Pointer()), v
+			budget -= len(pointers[len(pointers)-1])
 		}
 	}
 	return pointers
@@ -26,7 +43,7 @@ func appendOutside(pointers []string, v *jsondoc.Value, t *spec.Type, covered fu
 
 // leftOpen lists what someone could change or remove without breaking a signature over p.
 func leftOpen(root *jsondoc.Value, p *payload) []string {
-	return appendOutside(nil, root, spec.Card, func(v *jsondoc.Value) bool { return p.holds(v) && !p.implied[v] })
+	return pointersOf(appendOutside(nil, root, spec.Card, func(v *jsondoc.Value) bool { return p.holds(v) && !p.implied[v] }))
 }
 
 // uncovered lists what a verifier must not trust, given signatures over these payloads. Unlike
@@ -44,7 +61,7 @@ func uncovered(root *jsondoc.Value, signed ...*payload) []string {
 		c.markScheme(scheme)
 	}
 	c.mirror(root.Get("supportsAuthenticatedExtendedCard"), root.Get("capabilities").Get("extendedAgentCard"))
-	return appendOutside(nil, root, spec.Card, c.has)
+	return pointersOf(appendOutside(nil, root, spec.Card, c.has))
 }
 
 type coverage struct {

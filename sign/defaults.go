@@ -60,7 +60,6 @@ func isSignatures(v *jsondoc.Value) bool {
 func dropDefaults(root *jsondoc.Value, versions spec.Versions) (pointers []string) {
 	var defaults []*jsondoc.Value
 	eachDefault(root, spec.Card, func(v *jsondoc.Value, field *spec.Field) {
-		// In a dual card 0.x clients don't look into the 1.0 wrappers, but keeping a member is always safe.
 		if !field.Required.Has(versions.Readers()) && !shadows(v, field) {
 			defaults, pointers = append(defaults, v), append(pointers, v.Pointer())
 		}
@@ -92,7 +91,7 @@ func meansNothing(v *jsondoc.Value, owner *spec.Type, field *spec.Field) bool {
 	case v.Kind() == jsondoc.Object && owner.OneOf && field.In.Has(spec.V100): // it picks the kind
 		return false
 	case v.Kind() == jsondoc.Object && field.Type.Fields != nil:
-		return !slices.ContainsFunc(v.Members(), func(member *jsondoc.Value) bool {
+		return field.In.Has(spec.V100) && !slices.ContainsFunc(v.Members(), func(member *jsondoc.Value) bool {
 			return !meansNothing(member, field.Type, field.Type.Field(member.Key()))
 		}) && !shadows(v, field)
 	}

@@ -93,6 +93,9 @@ func (p *projection) upgrade(v *jsondoc.Value, t *spec.Type, out *jsondoc.Value)
 	if t != spec.Card {
 		return
 	}
+	if skills := v.Get("skills"); skills.Kind() == jsondoc.Null { // it loops over them before it parses
+		p.fail(skills, "is null where a list belongs")
+	}
 	if hasLegacyEndpoint(v) {
 		set("supportedInterfaces", p.legacyInterfaces(v))
 	}

@@ -70,7 +70,7 @@ func Verify(c *card.Card, trusted ...*KeySet) *Result {
 	list := root.Get("signatures")
 	r := &Result{Status: Invalid, Uncovered: []string{}, Signatures: []Signature{}, payloads: newPayloads(c)}
 	switch first, second := findTwins(root, false); {
-	case first != nil && (list != nil && list.Len() > 0 || second.Key() == "signatures"):
+	case first != nil && (list.Len() > 0 || second.Key() == "signatures"):
 		r.Reason = twinFault(first, second).message
 	case list.IsSet() && list.Kind() != jsondoc.Array:
 		r.Reason = fmt.Sprintf("/signatures is %s where a list belongs", list.Kind())

@@ -42,7 +42,7 @@ func loadKey[T any](k *keySource, parse func([]byte) (*T, error)) (*T, error) {
 	if !k.isSet() {
 		return nil, nil
 	}
-	if name := k.file + k.variable; strings.HasPrefix(name, "-----") || strings.Contains(name, "\n") || strings.Contains(name, `"kty"`) {
+	if name := k.file + k.variable; strings.HasPrefix(name, "-----") || strings.Contains(name, "\n") || strings.Contains(name, `"kty"`) || len(k.variable) > 63 {
 		return nil, usagef("give the name of a file or a variable, not the key itself") // and don't repeat it
 	}
 	name, data := "$"+k.variable, []byte(os.Getenv(k.variable))
@@ -53,7 +53,7 @@ func loadKey[T any](k *keySource, parse func([]byte) (*T, error)) (*T, error) {
 		}
 		name = k.file
 	} else if len(data) == 0 {
-		return nil, usagef("the environment variable %.80s is not set, or empty", k.variable)
+		return nil, usagef("the environment variable %s is not set, or empty", k.variable)
 	}
 	key, err := parse(data)
 	if err != nil {
@@ -80,9 +80,7 @@ func refuseEmpty(cmd *cobra.Command, name string) {
 	flag.Value = nonEmptyValue{flag.Value}
 }
 
-type nonEmptyValue struct {
-	flagValue
-}
+type nonEmptyValue struct{ flagValue }
 
 type flagValue interface {
 	String() string

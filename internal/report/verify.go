@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/agentcard/agentcard/sign"
 )
@@ -40,7 +41,7 @@ func AppendVerified(dst []byte, p Palette, v Verified) []byte {
 		}
 		if s.Form != "" {
 			dst = appendAll(dst, ", ", string(s.Form), " form")
-		} else if len(v.Signatures) > 1 {
+		} else if !strings.Contains(v.Reason, s.Reason) {
 			dst = appendAll(dst, ": ", Safe(s.Reason))
 		}
 		dst = append(dst, '\n')
