@@ -88,6 +88,8 @@ func meansNothing(v *jsondoc.Value, owner *spec.Type, field *spec.Field) bool {
 		return false
 	case v.Kind() == jsondoc.Bool && (field.Optional || !field.In.Has(spec.V100)):
 		return false
+	case v.Kind() == jsondoc.String && field.Counterpart != "" && !field.In.Has(spec.V100): // an empty url is still an endpoint
+		return false
 	case v.Kind() == jsondoc.Object && owner.OneOf && field.In.Has(spec.V100): // it picks the kind
 		return false
 	case v.Kind() == jsondoc.Object && field.Type.Fields != nil:
