@@ -23,10 +23,14 @@ import (
 	"github.com/agentcard/agentcard/card"
 	"github.com/agentcard/agentcard/internal/ard"
 	"github.com/agentcard/agentcard/internal/spec"
+	"github.com/agentcard/agentcard/sign"
 )
 
 // DefaultMaxAge is how long clients may keep a card, unless [Options.MaxAge] says otherwise.
 const DefaultMaxAge = 5 * time.Minute
+
+// JWKSPath is where the public half of [Options.Key] is served.
+const JWKSPath = "/.well-known/jwks.json"
 
 // Options adjust a [Handler]. The zero value suits most agents. No request can change any of them.
 type Options struct {
@@ -35,6 +39,11 @@ type Options struct {
 	PublicURL string
 	// BaseURL moves the card's endpoints to another origin, as [card.Rebase] does.
 	BaseURL string
+	// Key signs each layout that is served, and its public half is served at [JWKSPath].
+	Key *sign.Key
+	// For names clients whose weaker form of signature Key adds, as [sign.Options.For] does.
+	// With [card.JS10] all clients get the dual layout, the only one whose schemes it can verify.
+	For []card.Client
 	// MaxAge is how long clients may keep a response. If it is negative they ask every time.
 	MaxAge time.Duration
 }
@@ -73,7 +82,7 @@ func FromCard(c *card.Card, options Options) (*Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	v, err := prepare(c, options)
+	v, err := prepare(c, options, h.jku())
 	if err != nil {
 		return nil, err
 	}
@@ -130,6 +139,11 @@ func CheckName(name string) error {
 
 func newHandler(options Options) (*Handler, error) {
 	h := &Handler{routes: map[string]*document{}, cacheControl: []string{options.CacheControl()}}
+	if options.Key != nil {
+		h.routes[JWKSPath] = newDocument(options.Key.JWKS(), nil)
+	} else if len(options.For) > 0 {
+		return nil, errors.New("there is no key to sign for those clients with")
+	}
 	if options.PublicURL != "" {
 		public, err := card.ParseBaseURL(options.PublicURL)
 		if err != nil {
@@ -148,6 +162,14 @@ func (h *Handler) urlOf(path string) string {
 	address := h.public
 	address.Path += path
 	return address.String()
+}
+
+// jku is empty without https: RFC 7515 lets no verifier fetch keys otherwise.
+func (h *Handler) jku() string {
+	if h.public.Scheme != "https" {
+		return ""
+	}
+	return h.urlOf(JWKSPath)
 }
 
 // Notes say, in words for a log, which clients can't use or verify what they are served, and why.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentcard/agentcard/card"
 	"github.com/agentcard/agentcard/internal/jsondoc"
+	"github.com/agentcard/agentcard/sign"
 )
 
 // ErrSigned says that [Options.BaseURL] was given for a signed card.
@@ -23,7 +24,7 @@ type variants struct {
 	notes            []string
 }
 
-func prepare(c *card.Card, options Options) (v *variants, err error) {
+func prepare(c *card.Card, options Options, jku string) (v *variants, err error) {
 	if c.Doc().HasBOM() { // Go's clients can't parse one, and no signature covers it
 		if c, err = card.Parse(c.Bytes()[len(jsondoc.BOM):]); err != nil {
 			return nil, err
@@ -38,25 +39,34 @@ func prepare(c *card.Card, options Options) (v *variants, err error) {
 			return nil, err
 		}
 	}
-	if !v.verbatim && speaksBoth(c) {
-		v.split()
+	if !v.verbatim {
+		v.chooseLayouts(slices.Contains(options.For, card.JS10))
 	}
 	v.noteReaders()
-	return v, nil
+	switch {
+	case options.Key != nil && v.verbatim:
+		v.note("the card is already signed, so it is served as it is, and the key adds no signature")
+	case options.Key != nil:
+		err = v.sign(options.Key, sign.Options{For: options.For, JKU: jku})
+	}
+	return v, err
 }
 
-func speaksBoth(c *card.Card) bool {
-	isCurrent := func(i card.Interface) bool { return !i.IsLegacy() }
-	return slices.ContainsFunc(c.Interfaces, card.Interface.IsLegacy) && slices.ContainsFunc(c.Interfaces, isCurrent)
-}
-
-// split makes both layouts. One that would lose auth or an endpoint is not served.
-func (v *variants) split() {
+// chooseLayouts leaves a card for one generation as it is. A layout that would lose auth or an endpoint is not served.
+func (v *variants) chooseLayouts(dualOnly bool) {
 	source := v.general
+	hasLegacy := slices.ContainsFunc(source.Interfaces, card.Interface.IsLegacy)
+	hasCurrent := slices.ContainsFunc(source.Interfaces, func(i card.Interface) bool { return !i.IsLegacy() })
+	if needsDual := hasLegacy || dualOnly && len(source.Schemes) > 0; !hasCurrent || !needsDual {
+		return
+	}
 	if dual, err := card.Convert(source, card.LayoutDual, card.ConvertOptions{}); err == nil {
 		v.general = dual.Card
 	} else {
 		v.note("the card is served as written in place of the dual layout: %v", err)
+	}
+	if dualOnly {
+		return
 	}
 	if pure, err := card.Convert(source, card.Layout10, card.ConvertOptions{}); err == nil {
 		v.current = pure.Card
@@ -94,8 +104,46 @@ func (v *variants) noteReaders() {
 	}
 }
 
+// sign signs each variant, and notes the objections of the clients that get it.
+func (v *variants) sign(key *sign.Key, options sign.Options) error {
+	general, err := sign.Sign(v.general, key, options)
+	if err != nil {
+		return err
+	}
+	v.general = general.Card
+	if v.current == nil {
+		v.noteSigning(general, card.Go10, card.JS10, card.Python10, card.Python03)
+		return nil
+	}
+	options.For = slices.DeleteFunc(slices.Clone(options.For), func(c card.Client) bool { return c == card.Python03 })
+	current, err := sign.Sign(v.current, key, options)
+	if err != nil {
+		return err
+	}
+	v.current = current.Card
+	v.noteSigning(general, card.Go10, card.Python10, card.Python03)
+	v.noteSigning(current, card.JS10, card.Python10)
+	return nil
+}
+
+func (v *variants) noteSigning(signed *sign.Signed, clients ...card.Client) {
+	for _, rejection := range signed.Rejections {
+		if rejection.Client == card.JS10 && signed.Card.Layout == card.Layout10 && len(signed.Card.Schemes) > 0 {
+			rejection.Remedy = "--for js-1.0 serves the dual layout to every client, and signs it in that client's form too"
+		}
+		if slices.Contains(clients, rejection.Client) {
+			v.note("%s", rejection)
+		}
+	}
+	for _, opening := range signed.Open {
+		v.note("%s", opening)
+	}
+}
+
 func (v *variants) note(format string, args ...any) {
-	v.notes = append(v.notes, fmt.Sprintf(format, args...))
+	if note := fmt.Sprintf(format, args...); !slices.Contains(v.notes, note) {
+		v.notes = append(v.notes, note)
+	}
 }
 
 func (v *variants) document() *document { return newDocument(v.text(v.general), v.text(v.current)) }
