@@ -46,10 +46,20 @@ A card that fails lint is not served, and a broken edit leaves the last good car
 	flags.StringVar(&run.options.BaseURL, "base-url", "", "move one unsigned card's endpoints to this `origin`")
 	maxAge := flags.Duration("max-age", publish.DefaultMaxAge, "how long clients may keep a card; with 0 they ask every time")
 	export := flags.String("export", "", "write static files and web server settings to this `directory`, and don't serve")
+	key, signFor := keyFlags(cmd, "a private key to sign with"), forFlag(cmd)
 	failOn := failOnFlag(cmd, "error")
 	format := formatFlag(cmd)
+	refuseEmpty(cmd, "export")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		run.path, run.options.FailOn, run.options.MaxAge = args[0], failOn(), cmp.Or(*maxAge, -1)
+		signing, err := signFor("")
+		if err != nil {
+			return err
+		}
+		run.options.For = signing.For
+		if run.options.Key, err = key.private(); err != nil {
+			return err
+		}
 		if err := run.checkUsage(); err != nil {
 			return err
 		}
@@ -64,6 +74,9 @@ A card that fails lint is not served, and a broken edit leaves the last good car
 func (r *serveRun) checkUsage() error {
 	if isStream(r.path) {
 		return usagef("give a file or a directory, whose edits can be followed; `agentcard fetch` saves a card from a URL")
+	}
+	if len(r.options.For) > 0 && r.options.Key == nil {
+		return usagef("--for needs --key or --key-env")
 	}
 	for _, flag := range [][2]string{{"--public-url", r.options.PublicURL}, {"--base-url", r.options.BaseURL}} {
 		if _, err := card.ParseBaseURL(flag[1]); err != nil && flag[1] != "" {

@@ -101,3 +101,25 @@ func TestEverySDKFindsItsAgentInADirectory(t *testing.T) {
 		}
 	}
 }
+
+func TestTheStartNamesExactlyTheSDKsThatRejectTheSignature(t *testing.T) {
+	key := filepath.Join(t.TempDir(), "key.jwk")
+	run(t, "keygen", "-o", key, "--jwks", key+"s")
+	for _, forJS := range []bool{false, true} {
+		args := []string{ledger, "--key", key}
+		if forJS {
+			args = append(args, "--for", "js-1.0")
+		}
+		url, log := serve(t, args...)
+		if strings.Contains(log, "go-1.0 will reject") || strings.Contains(log, "js-1.0 will reject") == forJS {
+			t.Errorf("%q says:\n%s", args, log)
+		}
+		for _, sdk := range sdks {
+			want := ledgerFor(sdk)
+			if want.Verified = sdk == "go-1.0"; sdk == "js-1.0" && forJS {
+				want.Verified, want.Schemes = true, map[string]string{"bearer": "untyped", "oauth": "untyped"}
+			}
+			expect(t, sdk, url, want)
+		}
+	}
+}
