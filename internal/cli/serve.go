@@ -161,7 +161,7 @@ func (r *serveRun) reportEdits(outcomes []serve.Outcome) {
 		case o.Removed:
 			r.notef("%s: gone, and no longer served", o.Path)
 		default:
-			r.notef("%s: reloaded", o.Path)
+			r.notef("%s: loaded, and now served", o.Path)
 		}
 	}
 	r.reportNotes(outcomes)

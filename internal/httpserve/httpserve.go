@@ -20,7 +20,7 @@ const gracePeriod = 10 * time.Second
 type Options struct {
 	// Addr is host:port. Port 0 picks a free one.
 	Addr string
-	// CertFile and KeyFile, both PEM, turn TLS on.
+	// CertFile and KeyFile, both PEM, turn TLS on. A renewed pair is picked up.
 	CertFile, KeyFile string
 	// Log gets the errors of single connections. The default is the standard logger.
 	Log *log.Logger
@@ -44,11 +44,11 @@ func Listen(options Options) (*Server, error) {
 		MaxHeaderBytes: 64 << 10, ErrorLog: options.Log, ConnState: s.track,
 	}
 	if options.CertFile != "" || options.KeyFile != "" {
-		certificate, err := tls.LoadX509KeyPair(options.CertFile, options.KeyFile)
-		if err != nil {
+		pair := &keyPair{certFile: options.CertFile, keyFile: options.KeyFile}
+		if _, err := pair.current(nil); err != nil {
 			return nil, fmt.Errorf("can't use the TLS certificate and key: %w", err)
 		}
-		s.http.TLSConfig, scheme = &tls.Config{Certificates: []tls.Certificate{certificate}}, "https"
+		s.http.TLSConfig, scheme = &tls.Config{GetCertificate: pair.current}, "https"
 	}
 	var err error
 	if s.listener, err = net.Listen("tcp", options.Addr); err != nil {

@@ -2,6 +2,9 @@ package httpserve_test
 
 import (
 	"context"
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
 	"io"
@@ -12,6 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/agentcard/agentcard/internal/httpserve"
 )
@@ -69,5 +73,28 @@ func TestTLS(t *testing.T) {
 	defer response.Body.Close()
 	if response.TLS == nil || response.StatusCode != http.StatusNotFound || !server.IsLoopback() {
 		t.Errorf("%s answered %s", server.URL, response.Status)
+	}
+
+	// A renewal that has written only one of the files changes nothing, and a whole one is picked up.
+	renewedKey := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
+	renewed := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
+	renewed = must(x509.ParseCertificate(must(x509.CreateCertificate(rand.Reader, renewed, renewed, renewedKey.Public(), renewedKey))))
+	for _, step := range []struct {
+		from, to string
+		want     *x509.Certificate
+	}{
+		{write("CERTIFICATE", renewed.Raw), cert, issuer.Certificate()},
+		{write("PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(renewedKey))), key, renewed},
+	} {
+		if err := os.Rename(step.from, step.to); err != nil {
+			t.Fatal(err)
+		}
+		trusted := x509.NewCertPool()
+		trusted.AddCert(step.want)
+		conn, err := tls.Dial("tcp", strings.TrimPrefix(server.URL, "https://"), &tls.Config{RootCAs: trusted})
+		if err != nil {
+			t.Fatal(err)
+		}
+		conn.Close()
 	}
 }

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agentcard/agentcard/card"
 	"github.com/agentcard/agentcard/internal/input"
 	"github.com/agentcard/agentcard/publish"
 )
@@ -104,7 +106,10 @@ func (s *Site) stale(sources []input.Source) (stale []input.Source) {
 			f = &file{name: s.nameOf(source.Path)}
 			s.files[source.Path] = f
 		}
-		f.listed, f.goneFrom = true, time.Time{}
+		f.listed = true
+		if s.isDir && !source.Walked {
+			s.keepBelow(source.Path)
+		}
 		info, err := os.Stat(source.Path)
 		if err == nil && f.info != nil && (isUnchanged(f.info, info) || isPipe(info)) {
 			continue
@@ -116,6 +121,15 @@ func (s *Site) stale(sources []input.Source) (stale []input.Source) {
 		stale = append(stale, source)
 	}
 	return stale
+}
+
+// keepBelow keeps the cards of a folder that can't be listed just now, as when the process has no descriptor left.
+func (s *Site) keepBelow(folder string) {
+	for path, f := range s.files {
+		if relative, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(relative) {
+			f.listed = true
+		}
+	}
 }
 
 // isPipe reports whether the file can be read only once, as with `serve <(command)`.
@@ -133,6 +147,9 @@ func (s *Site) read(sources []input.Source) (outcomes []Outcome) {
 			content = in.Err.Error()
 		} else {
 			content = in.Card.Doc().Source
+		}
+		if _, refused := errors.AsType[*card.Refusal](in.Err); in.Err != nil && !refused {
+			f.info = nil // the disk may answer next time
 		}
 		if content == f.content {
 			return nil
@@ -157,7 +174,7 @@ func (s *Site) dropRemoved() (outcomes []Outcome) {
 	for path, f := range s.files {
 		switch {
 		case f.listed:
-			f.listed = false
+			f.listed, f.goneFrom = false, time.Time{}
 		case f.goneFrom.IsZero():
 			f.goneFrom = time.Now()
 		case time.Since(f.goneFrom) >= removalDelay:

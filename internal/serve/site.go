@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/agentcard/agentcard/card"
 	"github.com/agentcard/agentcard/internal/input"
 	"github.com/agentcard/agentcard/internal/settings"
 	"github.com/agentcard/agentcard/lint"
@@ -145,7 +146,13 @@ func (s *Site) prepare(in input.Input) (*publish.Handler, error) {
 		if err != nil {
 			return nil, err
 		}
-		if report := lint.Check(in.Card, lint.Options{Severities: severities}); report.Fails(s.options.FailOn) {
+		judged := in.Card
+		if s.options.BaseURL != "" { // moving the endpoints may be what mends them
+			if moved, err := card.Rebase(in.Card, s.options.BaseURL); err == nil {
+				judged = moved
+			}
+		}
+		if report := lint.Check(judged, lint.Options{Severities: severities}); report.Fails(s.options.FailOn) {
 			return nil, &LintError{report}
 		}
 	}
