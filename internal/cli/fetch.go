@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
@@ -42,7 +43,7 @@ func (a *app) fetchCommand() *cobra.Command {
 			a.notef("%s", attempt)
 		}
 		if err != nil {
-			return a.refuse(address, err, *format)
+			return a.refuse(address, withoutAddress(address, err), *format)
 		}
 		if toFile {
 			return nil
@@ -64,7 +65,11 @@ func (a *app) printFetched(address string, found *discover.Result, err error) er
 		a.fail(exitCodeOf(err))
 		fetched.Error = report.Refusal(err)
 	} else {
-		fetched.CardURL, fetched.Card = found.URL, found.Card.Doc().Root.Compact()
+		fetched.CardURL, fetched.Card = found.Response.URL, found.Card.Doc().Root.Compact()
 	}
-	return a.printJSON(fetched)
+	text, err := json.Marshal(fetched, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) // as a card may have
+	if err != nil {
+		return err
+	}
+	return a.printCard(append(text, '\n'))
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"net/http"
 	"strings"
 
@@ -85,6 +86,17 @@ func (a *app) fetcher() (func(address string) (*card.Card, string, error), error
 	client, err := a.guardedClient()
 	return func(address string) (*card.Card, string, error) {
 		found, err := client.Trusting(address, a.remote.header).Discover(a.ctx, address, discover.Validators{})
-		return found.Card, found.URL, err
+		if err != nil {
+			return nil, "", withoutAddress(address, err)
+		}
+		return found.Card, found.Response.URL, nil
 	}, err
+}
+
+// withoutAddress is for an error that is printed after its address, which it then need not repeat.
+func withoutAddress(address string, err error) error {
+	if failure, ok := errors.AsType[*discover.Error](err); ok && failure.URL == discover.Redact(address) {
+		return errors.New(failure.Cause + "; " + failure.Remedy)
+	}
+	return err
 }
