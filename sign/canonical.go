@@ -29,8 +29,8 @@ var (
 	pythonMixed  = dialect{strings.Compare, appendASCII, appendPythonNumber}
 )
 
-// append writes v without the members that are in omit.
-func (d *dialect) append(dst []byte, v *jsondoc.Value, omit valueSet) []byte {
+// append writes v with those members that keep allows. A nil keep allows all.
+func (d *dialect) append(dst []byte, v *jsondoc.Value, keep func(*jsondoc.Value) bool) []byte {
 	switch v.Kind() {
 	case jsondoc.String:
 		return d.quote(dst, v.Text())
@@ -42,18 +42,23 @@ func (d *dialect) append(dst []byte, v *jsondoc.Value, omit valueSet) []byte {
 			if i > 0 {
 				dst = append(dst, ',')
 			}
-			dst = d.append(dst, element, omit)
+			dst = d.append(dst, element, keep)
 		}
 		return append(dst, ']')
 	case jsondoc.Object:
-		members := slices.DeleteFunc(append(make([]*jsondoc.Value, 0, 24), v.Members()...), omit.has)
+		members := make([]*jsondoc.Value, 0, 24)
+		for _, member := range v.Members() {
+			if keep == nil || keep(member) {
+				members = append(members, member)
+			}
+		}
 		slices.SortFunc(members, func(a, b *jsondoc.Value) int { return d.compare(a.Key(), b.Key()) })
 		dst = append(dst, '{')
 		for i, member := range members {
 			if i > 0 {
 				dst = append(dst, ',')
 			}
-			dst = d.append(append(d.quote(dst, member.Key()), ':'), member, omit)
+			dst = d.append(append(d.quote(dst, member.Key()), ':'), member, keep)
 		}
 		return append(dst, '}')
 	}

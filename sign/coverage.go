@@ -43,13 +43,13 @@ func pointersOf(values []*jsondoc.Value) (pointers []string) {
 
 // leftOpen lists what someone could change or remove without breaking a signature over p.
 func leftOpen(root *jsondoc.Value, p *payload) []string {
-	return pointersOf(appendOutside(nil, root, spec.Card, func(v *jsondoc.Value) bool { return p.holds(v) && !p.implied[v] }))
+	return pointersOf(appendOutside(nil, root, spec.Card, func(v *jsondoc.Value) bool { return p.holds(v) && !p.implied.has(v) }))
 }
 
 // uncovered lists what a verifier must not trust, given signatures over these payloads. Unlike
 // leftOpen it judges the card as it stands, so a 0.x field that repeats a signed one is fine.
 func uncovered(root *jsondoc.Value, signed ...*payload) []string {
-	c := coverage{signed: signed, repeats: valueSet{}}
+	c := coverage{signed: signed}
 	if appendOutside(nil, root, spec.Card, c.has) == nil {
 		return nil
 	}
@@ -70,7 +70,7 @@ type coverage struct {
 }
 
 func (c *coverage) has(v *jsondoc.Value) bool {
-	return v != nil && (c.repeats[v] || slices.ContainsFunc(c.signed, func(p *payload) bool { return p.holds(v) }))
+	return v != nil && (c.repeats.has(v) || slices.ContainsFunc(c.signed, func(p *payload) bool { return p.holds(v) }))
 }
 
 // reaches reports whether v and every container around it are covered.
@@ -94,14 +94,17 @@ func (c *coverage) markEndpoints(root *jsondoc.Value) {
 			return false
 		}
 		for _, v := range []*jsondoc.Value{url, binding, version} {
-			c.repeats[v] = v.Str() != ""
+			if v.Str() != "" {
+				c.repeats.add(v)
+			}
 		}
 		return true
 	}
 	mark(root.Get("url"), root.Get("preferredTransport"), spec.JSONRPC)
 	for _, i := range root.Get("additionalInterfaces").Elements() {
 		if mark(i.Get("url"), i.Get("transport"), "") {
-			c.repeats[i], c.repeats[i.Parent()] = true, true
+			c.repeats.add(i)
+			c.repeats.add(i.Parent())
 		}
 	}
 }
@@ -112,7 +115,7 @@ func (c *coverage) markRequirements(owner *jsondoc.Value) {
 		return
 	}
 	if !legacy.Malformed && legacy.Shapes.Has(spec.V030) && legacy.SameAs(current) {
-		legacy.Node.Walk(func(v *jsondoc.Value) { c.repeats[v] = true })
+		legacy.Node.Walk(c.repeats.add)
 	}
 }
 
@@ -121,7 +124,7 @@ func (c *coverage) markScheme(scheme *jsondoc.Value) {
 	if legacy.Kind == nil || !c.reaches(current.Body) || !authdoc.Agree(current, legacy) {
 		return
 	}
-	c.repeats[scheme.Get("type")] = true
+	c.repeats.add(scheme.Get("type"))
 	for _, field := range legacy.Kind.Body.Fields {
 		if field.In.Has(spec.Legacy) {
 			c.mirror(scheme.Get(field.Name), current.Get(field.Name))
@@ -134,7 +137,7 @@ func (c *coverage) mirror(legacy, current *jsondoc.Value) {
 	if !c.has(current) || legacy.Kind() != current.Kind() || legacy.Text() != current.Text() {
 		return
 	}
-	c.repeats[legacy] = true
+	c.repeats.add(legacy)
 	byKey := make(map[string]*jsondoc.Value, current.Len())
 	for _, member := range current.Members() {
 		byKey[member.Key()] = member

@@ -8,10 +8,6 @@ import (
 	"github.com/agentcard/agentcard/internal/spec"
 )
 
-type valueSet map[*jsondoc.Value]bool
-
-func (s valueSet) has(v *jsondoc.Value) bool { return s[v] }
-
 // describe returns the type of a child of an object or list of type t, and its field if it is one.
 // Both are nil for what no version defines.
 func describe(t *spec.Type, child *jsondoc.Value) (*spec.Type, *spec.Field) {

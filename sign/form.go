@@ -33,7 +33,7 @@ var forms = [...]Form{Raw, Spec, Pruned, Python10, Python03}
 // A payload is a card in one form.
 type payload struct {
 	form  Form
-	bytes []byte
+	bytes []byte // nil where the form's SDK could never have signed this card
 	// holds reports whether a value of the card is in the bytes as it stands. For a container it says nothing of the children.
 	holds func(*jsondoc.Value) bool
 	// implied are values that follow from the bytes, but that the bytes would also fit a card without.
@@ -67,16 +67,22 @@ func (ps *payloads) build(form Form) *payload {
 	doc := ps.card.Doc()
 	switch form {
 	case Raw, Spec:
-		omit := valueSet{doc.Root.Get("signatures"): true}
+		var defaults valueSet
 		if form == Spec {
-			eachDefault(doc.Root, spec.Card, func(v *jsondoc.Value, _ *spec.Field) { omit[v] = true })
+			if eachDefault(doc.Root, spec.Card, func(v *jsondoc.Value, _ *spec.Field) { defaults.add(v) }); defaults.words == nil {
+				return ps.of(Raw)
+			}
 		}
-		bytes := rfc8785.append(make([]byte, 0, len(doc.Source)), doc.Root, omit)
-		return &payload{form: form, bytes: bytes, holds: func(v *jsondoc.Value) bool { return !omit[v] }}
+		holds := func(v *jsondoc.Value) bool { return !isSignatures(v) && !defaults.has(v) }
+		return &payload{form: form, bytes: rfc8785.append(make([]byte, 0, len(doc.Source)), doc.Root, holds), holds: holds}
+	case Python03:
+		if !doc.Root.Get("url").IsSet() { // as with every 1.0 card
+			return &payload{form: form, holds: new(valueSet).has, fault: &fault{doc.Root, `the card has no "url"`}}
+		}
 	case resolved:
 		if !ps.card.JSParsesAsProto() || spec.Get(doc.Root, "securitySchemes") == nil {
 			return ps.of(Pruned)
 		}
 	}
-	return project(doc.Root, form)
+	return project(doc, form)
 }

@@ -22,8 +22,9 @@ type projection struct {
 	fault         *fault
 }
 
-func project(root *jsondoc.Value, form Form) *payload {
-	p := &projection{form: form, version: spec.V100, native: spec.V100, held: valueSet{}, implied: valueSet{}}
+func project(doc *jsondoc.Doc, form Form) *payload {
+	root := doc.Root
+	p := &projection{form: form, version: spec.V100, native: spec.V100}
 	written := &rfc8785
 	switch form {
 	case Python10:
@@ -37,7 +38,7 @@ func project(root *jsondoc.Value, form Form) *payload {
 	if form == resolved {
 		tree.Delete("securitySchemes")
 	}
-	return &payload{form: form, bytes: written.append(nil, tree, nil), holds: p.held.has, implied: p.implied, fault: p.fault}
+	return &payload{form: form, bytes: written.append(make([]byte, 0, len(doc.Source)), tree, nil), holds: p.held.has, implied: p.implied, fault: p.fault}
 }
 
 func (p *projection) isJavaScript() bool { return p.form == Pruned || p.form == resolved }
@@ -73,7 +74,7 @@ func (p *projection) value(v *jsondoc.Value, t *spec.Type) (out *jsondoc.Value) 
 
 func (p *projection) hold(v, out *jsondoc.Value) *jsondoc.Value {
 	if out != nil {
-		p.held[v] = true
+		p.held.add(v)
 	}
 	return out
 }
@@ -90,7 +91,7 @@ func (p *projection) verbatim(v *jsondoc.Value) *jsondoc.Value {
 }
 
 func (p *projection) container(v *jsondoc.Value, each func(*jsondoc.Value) *jsondoc.Value) *jsondoc.Value {
-	children := make([]*jsondoc.Value, 0, v.Len())
+	children := make([]*jsondoc.Value, 0, 24)
 	for _, child := range v.Children() {
 		if child.Key() != "__proto__" || !p.isJavaScript() { // assigning to that name makes no member
 			children = append(children, each(child).As(child.Key()))
@@ -113,8 +114,8 @@ func nonEmpty(container *jsondoc.Value) *jsondoc.Value {
 
 // message projects an object with fields.
 func (p *projection) message(v *jsondoc.Value, t *spec.Type) *jsondoc.Value {
-	out := jsondoc.NewObject()
-	for _, field := range p.fieldsToRead(v, t) {
+	members := make([]*jsondoc.Value, 0, 24)
+	for _, field := range p.appendFields(make([]*spec.Field, 0, 24), v, t) {
 		member := spec.Get(v, field.Name)
 		switch {
 		case member == nil:
@@ -123,29 +124,29 @@ func (p *projection) message(v *jsondoc.Value, t *spec.Type) *jsondoc.Value {
 			}
 			continue
 		case p.form == Python03 && field.Default != "" && member.Str() == field.Default:
-			p.held[member] = true
+			p.held.add(member)
 		case p.form == Python03 && field.Closed != 0 && !slices.Contains(field.Values, member.Str()):
 			p.fail(member, "is none of %s", strings.Join(field.Values, ", "))
 		default:
 			projected := p.value(member, field.Type)
 			if projected != nil && (projected.Text() != "false" || projected.Kind() != jsondoc.Bool || field.Optional || p.form == Python03) {
-				out.Append(projected.As(field.Name))
+				members = append(members, projected.As(field.Name))
 			}
 		}
 		if member.Key() != field.Name || !field.In.Has(p.native) {
-			delete(p.held, member)
+			p.held.remove(member)
 		}
 	}
+	out := jsondoc.NewObject(members...)
 	if p.form == Python10 {
 		p.upgrade(v, t, out)
 	}
 	return nonEmpty(out)
 }
 
-// fieldsToRead returns the SDK's fields of t. Of a oneof, JavaScript takes the first that is set, and Python 1.x fails on a second.
-func (p *projection) fieldsToRead(v *jsondoc.Value, t *spec.Type) []*spec.Field {
+// appendFields fills an empty slice with the SDK's fields of t. Of a oneof, JavaScript takes the first that is set, and Python 1.x fails on a second.
+func (p *projection) appendFields(fields []*spec.Field, v *jsondoc.Value, t *spec.Type) []*spec.Field {
 	oneOf := t.OneOf && p.version == spec.V100
-	fields := make([]*spec.Field, 0, len(t.Fields))
 	for i := range t.Fields {
 		field := &t.Fields[i]
 		if field.In.Has(p.version) && field.Type.Elem != spec.Signature && (!oneOf || spec.Get(v, field.Name) != nil) {

@@ -24,7 +24,8 @@ func (p *projection) scheme(v *jsondoc.Value) *jsondoc.Value {
 		p.fail(typeName, "is no kind of scheme")
 		return nil
 	case p.form == Python03:
-		p.held[typeName], p.implied[typeName] = true, true // a default to pydantic; the other fields tell the kind
+		p.held.add(typeName) // a default to pydantic; the other fields tell the kind
+		p.implied.add(typeName)
 		return p.message(v, kind.Body)
 	case p.form != Python10 || kind == nil:
 		return p.message(v, spec.Scheme)
@@ -41,13 +42,14 @@ func (p *projection) scheme(v *jsondoc.Value) *jsondoc.Value {
 	}
 	// The card's 1.0 clients read the wrapper, which is signed only if it says what the 0.x half does.
 	for _, member := range v.Members() {
-		delete(p.held, member)
+		p.held.remove(member)
 	}
 	if wrapper := v.Get(kind.Wrapper); wrapper != nil {
-		trial := projection{form: p.form, version: p.version, native: p.native, held: valueSet{}}
-		if jsondoc.Equal(trial.value(wrapper, kind.Body), body) {
-			p.value(wrapper, kind.Body)
+		fault := p.fault // Python doesn't look at the wrapper, so it can't fail on it
+		if !jsondoc.Equal(p.value(wrapper, kind.Body), body) {
+			wrapper.Walk(p.held.remove)
 		}
+		p.fault = fault
 	}
 	return out
 }
@@ -57,8 +59,8 @@ func (p *projection) scheme(v *jsondoc.Value) *jsondoc.Value {
 func (p *projection) untypedScheme(v *jsondoc.Value) *jsondoc.Value {
 	for _, kind := range spec.SchemeKinds {
 		if !slices.ContainsFunc(kind.Body.Fields, func(field spec.Field) bool { return field.Required.Has(spec.V030) && spec.Get(v, field.Name) == nil }) {
-			guess := projection{form: p.form, version: p.version, held: valueSet{}}
-			return guess.message(v, kind.Body)
+			defer v.Walk(p.held.remove)
+			return p.message(v, kind.Body)
 		}
 	}
 	return nil
@@ -75,7 +77,7 @@ func (p *projection) legacy(owner *jsondoc.Value, field *spec.Field) *jsondoc.Va
 	}
 	out := p.value(member, field.Type)
 	if p.native != spec.V030 {
-		delete(p.held, member)
+		p.held.remove(member)
 	}
 	return out
 }
@@ -103,7 +105,7 @@ func (p *projection) upgrade(v *jsondoc.Value, t *spec.Type, out *jsondoc.Value)
 		if p.legacy(v, field).IsTrue() {
 			set("capabilities", object(append(slices.Clone(out.Get("capabilities").Members()), jsondoc.NewBool(true).As("extendedAgentCard"))...))
 		} else {
-			delete(p.held, v.Get(field.Name))
+			p.held.remove(v.Get(field.Name))
 		}
 	}
 }

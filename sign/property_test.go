@@ -47,7 +47,7 @@ func TestNoChangedValueIsValid(t *testing.T) {
 				default:
 					v.Replace(jsondoc.NewString(v.Text() + "x"))
 				}
-				if Verify(card.FromDoc(doc), key.Public()).Status == Valid {
+				if Verify(must(card.Parse(doc.Bytes())), key.Public()).Status == Valid {
 					t.Errorf("still valid after a change at %s", original.Pointer())
 				}
 			}

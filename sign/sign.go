@@ -171,7 +171,7 @@ func checkSignatureList(list *jsondoc.Value) *fault {
 	if !list.IsSet() {
 		return nil
 	}
-	p := projection{form: Pruned, version: spec.V100, held: valueSet{}}
+	p := projection{form: Pruned, version: spec.V100}
 	if p.value(list, spec.Card.Field("signatures").Type); p.fault != nil {
 		p.fault.message += "; remove it, and sign again"
 	}

@@ -158,7 +158,7 @@ func (v *verifier) find(entry *jsondoc.Value, keys []jose.JSONWebKey) *payload {
 	for _, form := range append(forms[:], resolved) {
 		p := v.payloads.of(form)
 		switch {
-		case slices.ContainsFunc(seen, p.sameBytes):
+		case p.bytes == nil, slices.ContainsFunc(seen, p.sameBytes):
 			continue
 		case slices.Contains(v.signed, p):
 			order = append(order, p)
