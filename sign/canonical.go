@@ -127,6 +127,8 @@ func appendNumber(dst []byte, literal string) []byte {
 func appendPythonFloat(dst []byte, literal string) []byte {
 	f := parseNumber(literal)
 	switch size := math.Abs(f); {
+	case literal == "-0": // read as an integer, which has no sign
+		return append(dst, "0.0"...)
 	case f != 0 && (size < 1e-4 || size >= 1e16):
 		return strconv.AppendFloat(dst, f, 'e', -1, 64)
 	case f == math.Trunc(f):

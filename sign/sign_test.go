@@ -184,10 +184,17 @@ func TestTheWayAFileIsSavedChangesNoSignature(t *testing.T) {
 	}
 }
 
+func TestPythonsEscapesAndKeyOrder(t *testing.T) {
+	v := must(jsondoc.Parse([]byte(`{"😀": "\u007f\u001f\b\/é", "\uffee": 1}`))).Root
+	if got, want := string(pythonMixed.append(nil, v, nil)), `{"\uffee":1,"\ud83d\ude00":"\u007f\u001f\b/\u00e9"}`; got != want {
+		t.Errorf("got %s, and json.dumps gives %s", got, want)
+	}
+}
+
 func TestNumbers(t *testing.T) {
-	// The columns are from JSON.stringify, repr(float(x)) and json.dumps(json.loads(x)).
+	// The columns are from JSON.stringify, repr(float(json.loads(x))) and json.dumps(json.loads(x)).
 	for _, row := range [][4]string{
-		{"10", "10", "10.0", "10"}, {"1.50", "1.5", "1.5", "1.5"}, {"1E2", "100", "100.0", "100.0"}, {"-0", "0", "-0.0", "0"},
+		{"10", "10", "10.0", "10"}, {"1.50", "1.5", "1.5", "1.5"}, {"1E2", "100", "100.0", "100.0"}, {"-0", "0", "0.0", "0"},
 		{"0.0001", "0.0001", "0.0001", "0.0001"}, {"0.00001", "0.00001", "1e-05", "1e-05"}, {"1e-7", "1e-7", "1e-07", "1e-07"},
 		{"10000000000000000", "10000000000000000", "1e+16", "10000000000000000"}, {"1e21", "1e+21", "1e+21", "1e+21"}, {"0e999", "0", "0.0", "0.0"},
 	} {

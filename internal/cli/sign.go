@@ -75,16 +75,26 @@ func describeSigned(signed *sign.Signed, key *sign.Key) []string {
 	}
 	notes := []string{fmt.Sprintf("signed with the %s (%s: %s)", key, report.Count(len(forms), "form"), strings.Join(forms, ", "))}
 	if len(signed.Dropped) > 0 {
-		notes = append(notes, "dropped default values that mean nothing: "+strings.Join(signed.Dropped, ", "))
+		notes = append(notes, "dropped default values that mean nothing: "+listPointers(signed.Dropped))
 	}
 	if signed.Discarded > 0 {
 		notes = append(notes, fmt.Sprintf("removed %s by other keys, because the card has changed; sign with those keys again", report.Count(signed.Discarded, "signature")))
 	}
 	for _, open := range signed.Open {
-		notes = append(notes, fmt.Sprintf("the signature for %s leaves these open to change or removal: %s", open.Client, strings.Join(open.Pointers, ", ")))
+		notes = append(notes, fmt.Sprintf("the signature for %s leaves these open to change or removal: %s", open.Client, listPointers(open.Pointers)))
 	}
 	for _, rejection := range signed.Rejections {
 		notes = append(notes, rejection.String())
 	}
 	return notes
+}
+
+// listPointers is complete for any real card, and keeps a huge one from flooding the terminal.
+func listPointers(pointers []string) string {
+	const most = 500
+	list := fmt.Sprintf("%.50000s", strings.Join(pointers[:min(len(pointers), most)], ", "))
+	if len(pointers) > most {
+		list += fmt.Sprintf(" and %d more", len(pointers)-most)
+	}
+	return list
 }
