@@ -8,7 +8,11 @@ for card; do cards+=("$(realpath "$card")"); done
 cd "$(dirname "$0")/../.."
 ((${#cards[@]})) || cards=(examples/recipe.json examples/invoices-dual.json)
 rounds=${ROUNDS:-7} path=/.well-known/agent-card.json work=$(mktemp -d)
-stop() { jobs -p | xargs -r kill 2>/dev/null || true; wait; }
+stop() {
+  local servers
+  servers=$(jobs -p)
+  [[ -z $servers ]] || { kill $servers; wait $servers; } 2>/dev/null || true
+}
 trap 'stop; rm -rf "$work"' EXIT
 go build -o "$work" ./cmd/agentcard ./bench/serve
 mkfifo "$work/urls"
@@ -19,7 +23,7 @@ median() { awk "{ print $1 }" "$work/rates" | sort -g | awk '{ v[NR] = $1 } END 
 
 for card in "${cards[@]}"; do
   cp "$card" "$work/card.json"
-  "$work/serve" "$card" >&3 &
+  "$work/serve" "$card" >&3 2> >(grep -v "failed to write" >&2) & # the SDK logs each connection that wrk drops
   read -rt 30 -u 3 sdk
   read -rt 30 -u 3 handler
   "$work/agentcard" serve "$work/card.json" --addr 127.0.0.1:0 --fail-on never >&3 2>/dev/null &
