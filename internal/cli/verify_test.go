@@ -64,6 +64,7 @@ func TestVerifyTakesKeysOnlyFromWhereItMay(t *testing.T) {
 		{"HOME/card.json?jku=OTHER/jwks.json", 1, "same origin", 0},
 		{"PLAIN/card.json?jku=PLAIN/jwks.json", 1, "over https", 0},
 		{"HOME/card.json?jku=HOME/moved.json?to=OTHER/jwks.json", 1, "redirects to another origin", 1},
+		{"HOME/moved.json?to=OTHER/card.json?jku=HOME/jwks.json", 1, "same origin", 0},
 		{"HOME/card.json?jku=HOME/missing.json", 1, "HTTP 404", 0},
 		{"HOME/card.json?jku=HOME/card.json", 1, "no key set", 0},
 		{"HOME/card.json?jku=HOME/jwks.json --jwks VECTORS", 1, "unknown-key", 0},
