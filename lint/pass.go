@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agentcard/agentcard/card"
+	"github.com/agentcard/agentcard/internal/ascii"
 	"github.com/agentcard/agentcard/internal/authdoc"
 	"github.com/agentcard/agentcard/internal/jsondoc"
 	"github.com/agentcard/agentcard/internal/secret"
@@ -45,9 +46,10 @@ type owner struct {
 
 func newPass(c *card.Card, version spec.Versions) *pass {
 	doc := c.Doc()
-	p := &pass{card: c, root: doc.Root, version: version, readers: version.Readers(), secrets: secret.Find(doc), findings: make([]Finding, 0, 8)}
+	p := &pass{card: c, root: doc.Root, version: version, readers: version.Readers(), secrets: secret.Find(doc)}
 	p.masked = secret.Mask(doc.Source, p.secrets)
 	p.deviations = spec.Check(doc.Root, p.version|p.readers)
+	p.findings = make([]Finding, 0, len(p.deviations)+len(c.Skills)+4)
 	p.valid = !slices.ContainsFunc(p.deviations, p.breaks)
 	p.current, p.legacy = c.Listings()
 	p.endpoints = readEndpoints(c)
@@ -202,11 +204,8 @@ func name(v *jsondoc.Value) string {
 }
 
 func quote(s string) string {
-	s = brief(s)
-	for i := range len(s) {
-		if s[i] < ' ' || s[i] > '~' || s[i] == '"' || s[i] == '\\' {
-			return strconv.Quote(s)
-		}
+	if s = brief(s); ascii.PrintablePrefix(s) < len(s) || strings.IndexByte(s, '"') >= 0 || strings.IndexByte(s, '\\') >= 0 {
+		return strconv.Quote(s)
 	}
 	return `"` + s + `"`
 }

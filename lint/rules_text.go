@@ -126,6 +126,9 @@ func hashStart(s string) uint64 {
 
 // findOrder returns the first phrase that addresses a model. It tries the pattern only where one can start.
 func findOrder(text string) string {
+	if strings.IndexByte(text, ' ') < 0 && strings.IndexByte(text, '<') < 0 {
+		return ""
+	}
 	starts := orderStarts()
 	for rest := text; len(rest) >= 8; rest = rest[1:] {
 		if !starts[hashStart(rest)] {

@@ -44,7 +44,7 @@ func (v *Value) Clone() *Value {
 	if v == nil {
 		return nil
 	}
-	c := &Value{kind: v.kind, key: v.key, text: v.text, items: make([]*Value, len(v.items))}
+	c := &Value{kind: v.kind, key: v.key, text: v.text, keyBits: v.keyBits, items: make([]*Value, len(v.items))}
 	for i, item := range v.items {
 		c.items[i] = item.Clone()
 		c.items[i].parent, c.items[i].index = c, int32(i)
@@ -79,6 +79,7 @@ func (v *Value) touch() {
 func (v *Value) adopt(from int) {
 	for i := from; i < len(v.items); i++ {
 		v.items[i].parent, v.items[i].index = v, int32(i)
+		v.noteKey(v.items[i].key)
 	}
 	v.touch()
 }
@@ -126,6 +127,7 @@ func (v *Value) Replace(with *Value) {
 // Rename changes a member's name.
 func (v *Value) Rename(key string) {
 	v.key, v.renamed = key, true
+	v.parent.noteKey(key)
 	v.parent.touch()
 }
 

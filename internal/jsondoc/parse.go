@@ -137,6 +137,9 @@ func (p *parser) children(v *Value, depth int) error {
 			break
 		}
 		child.parent, child.index = v, int32(len(p.open)-first)
+		if v.kind == Object {
+			v.noteKey(child.key)
+		}
 		p.open = append(p.open, child)
 	}
 	n := len(p.open) - first

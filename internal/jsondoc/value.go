@@ -37,6 +37,9 @@ type Value struct {
 	items  []*Value
 	parent *Value
 
+	// keyBits has the keyBit of every member that an object has had. Most lookups are for absent keys, and end here.
+	keyBits uint64
+
 	index            int32
 	keyStart, keyEnd int32
 	start, end       int32 // end is 0 for a value that no source holds
@@ -124,13 +127,34 @@ func (v *Value) Members() []*Value {
 // Get returns the last member with that name, as most JSON readers do.
 // It scans the object, so don't call it once for each of a wide object's keys.
 func (v *Value) Get(key string) *Value {
-	members := v.Members()
-	for i := len(members) - 1; i >= 0; i-- {
-		if k := members[i].key; len(k) == len(key) && (key == "" || k[0] == key[0]) && k == key { // spares most calls to compare
-			return members[i]
+	if v.Kind() != Object || v.keyBits&keyBit(key) == 0 {
+		return nil
+	}
+	for i := len(v.items) - 1; i >= 0; i-- {
+		if v.items[i].key == key {
+			return v.items[i]
 		}
 	}
 	return nil
+}
+
+// MayHaveUnderscore is false if no member's name holds "_".
+func (v *Value) MayHaveUnderscore() bool { return v.Kind() == Object && v.keyBits&underscoreBit != 0 }
+
+const underscoreBit = 1 << 63
+
+func keyBit(key string) uint64 {
+	if key == "" {
+		return 1
+	}
+	return 1 << ((uint(len(key))*5 + uint(key[0])) % 63)
+}
+
+// noteKey keeps keyBits up with a member's name.
+func (v *Value) noteKey(key string) {
+	if v.keyBits |= keyBit(key); strings.IndexByte(key, '_') >= 0 {
+		v.keyBits |= underscoreBit
+	}
 }
 
 // Strings returns the strings among a list's elements.

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/agentcard/agentcard/card"
+	"github.com/agentcard/agentcard/internal/ascii"
 	"github.com/agentcard/agentcard/internal/jsondoc"
 	"github.com/agentcard/agentcard/lint"
 )
@@ -88,7 +89,7 @@ func appendExcerpt(dst []byte, p Palette, source string, f *lint.Finding) []byte
 	const maxBefore, maxAfter = 48, 96
 	from, to := runeStart(source, max(f.Start-maxBefore, 0)), runeStart(source, min(f.Start+maxAfter, len(source)))
 	before, after, head, tail := source[from:f.Start], source[f.Start:to], "", ""
-	if i := strings.LastIndexAny(before, "\r\n"); i >= 0 {
+	if i := max(strings.LastIndexByte(before, '\n'), strings.LastIndexByte(before, '\r')); i >= 0 {
 		before = before[i+1:]
 	} else if from > 0 {
 		head = "…"
@@ -131,15 +132,18 @@ func appendGutter(dst []byte, p Palette, size, line int) []byte {
 }
 
 func appendRun(dst []byte, c byte, n int) []byte {
-	for range n {
-		dst = append(dst, c)
+	dst = slices.Grow(dst, n)
+	run := dst[len(dst) : len(dst)+n]
+	for i := range run {
+		run[i] = c
 	}
-	return dst
+	return dst[:len(dst)+n]
 }
 
 // cells returns the width of text in a terminal.
-func cells(text string) (n int) {
-	for _, r := range text {
+func cells(text string) int {
+	n := ascii.PrintablePrefix(text)
+	for _, r := range text[n:] {
 		if n++; r < 0x300 {
 			continue
 		}

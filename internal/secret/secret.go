@@ -19,27 +19,28 @@ type Secret struct {
 
 type pattern struct {
 	kind string
-	re   *regexp.Regexp // its group is the secret
+	// clues spare the pattern most texts: it can match only where one of them stands, in any letter case.
+	clues []string
+	re    func() *regexp.Regexp // its group is the secret
 }
 
-var patterns = sync.OnceValue(func() []pattern {
-	var list []pattern
-	for _, p := range [][2]string{
-		{"a private key", `-----BEGIN [A-Z ]*PRIVATE KEY-----([^-]{16,})`},
-		{"a password in a URL", `://[^/\s:@]*:([^/\s@]{3,})@`},
-		{"an AWS access key", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`},
-		{"a GitHub token", `\b((?:gh[pousr]_|github_pat_)\w{20,})`},
-		{"a Google API key", `\b(AIza[\w-]{30,})`},
-		{"a Slack token", `\b(xox[abeprs]-[\w-]{16,})`},
-		{"an API key", `\b((?:sk-|[sr]k_(?:live|test)_|glpat-|hf_|npm_|gsk_|xai-)[\w-]*[A-Za-z0-9]{16}[\w-]*)`},
-		{"a JSON Web Token", `\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`},
-		{"a token", `(?:Bearer|Basic) ([\w.~+/=-]{20,})`},
-		{"a key", `(?i)(?:api[_ -]?key|access[_-]?token|secret|password|[?&]key|[?&]token)(?:\\?")? ?[=:] ?(?:\\?")?([\w.~+/=-]{16,})`},
-	} {
-		list = append(list, pattern{p[0], regexp.MustCompile(p[1])})
-	}
-	return list
-})
+func newPattern(kind, clues, expression string) pattern {
+	return pattern{kind, strings.Split(clues, "|"), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })}
+}
+
+var patterns = []pattern{
+	newPattern("a private key", "private key-", `-----BEGIN [A-Z ]*PRIVATE KEY-----([^-]{16,})`),
+	newPattern("a password in a URL", "@", `://[^/\s:@]*:([^/\s@]{3,})@`),
+	newPattern("an AWS access key", "akia|asia", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`),
+	newPattern("a GitHub token", "ghp_|gho_|ghu_|ghs_|ghr_|_pat_", `\b((?:gh[pousr]_|github_pat_)\w{20,})`),
+	newPattern("a Google API key", "aiza", `\b(AIza[\w-]{30,})`),
+	newPattern("a Slack token", "xox", `\b(xox[abeprs]-[\w-]{16,})`),
+	newPattern("an API key", "sk-|k_live_|k_test_|glpat-|hf_|npm_|gsk_|xai-", `\b((?:sk-|[sr]k_(?:live|test)_|glpat-|hf_|npm_|gsk_|xai-)[\w-]*[A-Za-z0-9]{16}[\w-]*)`),
+	newPattern("a JSON Web Token", ".eyj", `\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`),
+	newPattern("a token", "bearer |basic ", `(?:Bearer|Basic) ([\w.~+/=-]{20,})`),
+	newPattern("a key", "key|token|secret|password",
+		`(?i)(?:api[_ -]?key|access[_-]?token|secret|password|[?&]key|[?&]token)(?:\\?")? ?[=:] ?(?:\\?")?([\w.~+/=-]{16,})`),
+}
 
 // Find returns the secrets in a document's keys and strings, in order.
 func Find(doc *jsondoc.Doc) []Secret {
@@ -68,9 +69,13 @@ func findByPattern(v *jsondoc.Value, text string, offset int) (found []Secret) {
 	if !mayHoldSecret(text) {
 		return nil
 	}
-	for _, p := range patterns() {
+	lower := strings.ToLower(text)
+	for _, p := range patterns {
+		if !slices.ContainsFunc(p.clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
+			continue
+		}
 		earlier := found
-		for _, at := range p.re.FindAllStringSubmatchIndex(text, -1) {
+		for _, at := range p.re().FindAllStringSubmatchIndex(text, -1) {
 			if s := (Secret{v, p.kind, offset + at[2], offset + at[3]}); !isPlaceholder(text[at[2]:at[3]]) && !overlaps(earlier, s) {
 				found = append(found, s)
 			}
@@ -103,7 +108,7 @@ func mayHoldSecret(text string) bool {
 		for end < len(text) && isWordByte(text[end]) {
 			end++
 		}
-		if word := text[start:end]; strings.ContainsAny(word, "0123456789") || countCapitals(word) >= 4 {
+		if word := text[start:end]; strings.ContainsAny(word, "0123456789") || countCapitals(word) >= 5 {
 			return true
 		}
 		end += long

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/agentcard/agentcard/internal/jsondoc"
@@ -118,8 +119,8 @@ func (c *checker) object(v *jsondoc.Value, t *Type, in Versions) {
 }
 
 func (t *Type) index(name string) int {
-	for i := range t.Fields {
-		if t.Fields[i].Name == name {
+	for candidates := t.byLength[len(name)%len(t.byLength)]; candidates != 0; candidates &= candidates - 1 {
+		if i := bits.TrailingZeros32(candidates); t.Fields[i].Name == name {
 			return i
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // A null counts as absent.
 func Get(v *jsondoc.Value, name string) *jsondoc.Value {
 	member := v.Get(name)
-	if member == nil {
+	if member == nil && v.MayHaveUnderscore() {
 		for _, other := range v.Members() {
 			if key := other.Key(); len(key) > len(name) && IsSnakeCase(key, name) {
 				member = other

@@ -15,6 +15,8 @@ type Type struct {
 	Fields []Field
 	// OneOf is set where 1.0 takes exactly one of the fields.
 	OneOf bool
+
+	byLength [32]uint32 // a bit for each field, by the length of its name
 }
 
 // A Field is a member that some versions define.
@@ -116,16 +118,21 @@ func schemeKind(typeName, wrapper string, in Versions, body *Type) SchemeKind {
 			fields = append(fields, field)
 		}
 	}
-	flat := &Type{Name: body.Name, Kind: jsondoc.Object, Fields: fields, OneOf: true}
-	return SchemeKind{Type: typeName, Wrapper: wrapper, In: in, Body: body, Flat: flat}
+	return SchemeKind{Type: typeName, Wrapper: wrapper, In: in, Body: body, Flat: oneOf(body.Name, fields...)}
 }
 
 func object(name string, fields ...Field) *Type {
-	return &Type{Name: name, Kind: jsondoc.Object, Fields: fields}
+	t := &Type{Name: name, Kind: jsondoc.Object, Fields: fields}
+	for i, field := range fields {
+		t.byLength[len(field.Name)%len(t.byLength)] |= 1 << i
+	}
+	return t
 }
 
 func oneOf(name string, fields ...Field) *Type {
-	return &Type{Name: name, Kind: jsondoc.Object, Fields: fields, OneOf: true}
+	t := object(name, fields...)
+	t.OneOf = true
+	return t
 }
 
 func listOf(elem *Type) *Type { return &Type{Kind: jsondoc.Array, Elem: elem} }
