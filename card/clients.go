@@ -1,6 +1,7 @@
 package card
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,7 +48,7 @@ type Prediction struct {
 func (c *Card) Clients() []Prediction {
 	r := &reading{Card: c, root: c.doc.Root}
 	r.auth = authdoc.Effective(authdoc.RequirementsOf(r.root))
-	if skills := r.root.Get("skills"); spec.Card.Field("skills").Type.Fits(skills, spec.Dual) {
+	if skills := r.root.Get("skills"); len(spec.Card.Field("skills").Type.Check(skills, spec.Dual)) == 0 {
 		r.flawless = skills
 	}
 	predictions := []Prediction{r.go10(), r.go03(), r.js10(), r.js03(), r.python10(), r.python03()}
@@ -173,10 +174,20 @@ func (r *reading) schemeRemedy(scheme *jsondoc.Value, generation spec.Versions) 
 	switch current, legacy := authdoc.Halves(scheme); {
 	case current.Kind == nil && legacy.Kind == nil:
 		return "make it one of apiKey, http, oauth2, openIdConnect and mutualTLS"
+	case !isComplete(scheme):
+		return "add the field that it lacks"
 	case !authdoc.Agree(current, legacy):
 		return "make its two spellings say the same"
 	}
 	return r.speak(generation)
+}
+
+// isComplete reports whether a scheme says where its credential goes. Typed SDKs fill what is missing with "".
+func isComplete(scheme *jsondoc.Value) bool {
+	half := authdoc.Meant(scheme)
+	return half.Kind == nil || !slices.ContainsFunc(half.Kind.Body.Fields, func(field spec.Field) bool {
+		return field.Required != 0 && field.Type.Kind == jsondoc.String && half.Get(field.Name) == nil
+	})
 }
 
 // isFlat reports whether a 0.3 client gets the scheme that was meant from its "type" and the fields beside it.

@@ -55,7 +55,7 @@ func (r *reading) go10() Prediction {
 	}
 	return cmp.Or(
 		r.requirementsKept(d.get(r.root, "securityRequirements"), spec.V100, isWrapped(false)),
-		r.schemesKept(d.get(r.root, "securitySchemes"), spec.V100, func(*jsondoc.Value) bool { return true }),
+		r.schemesKept(d.get(r.root, "securitySchemes"), spec.V100, isComplete),
 	)
 }
 
@@ -104,7 +104,7 @@ func (r *reading) go03() Prediction {
 	}
 	return cmp.Or(
 		r.requirementsKept(d.get(r.root, "security"), spec.V030, func(authdoc.Requirements) bool { return true }),
-		r.schemesKept(d.get(r.root, "securitySchemes"), spec.V030, isFlat),
+		r.schemesKept(d.get(r.root, "securitySchemes"), spec.V030, func(scheme *jsondoc.Value) bool { return isFlat(scheme) && isComplete(scheme) }),
 	)
 }
 

@@ -69,7 +69,7 @@ func isProtoScheme(scheme *jsondoc.Value) bool {
 // jsProtoFault finds a null in a list or a map of messages, on which parsing as ProtoJSON fails.
 func (r *reading) jsProtoFault(version spec.Versions) Prediction {
 	d := &decoder{version: version, skip: r.flawless, alias: spec.IsSnakeCase, tolerates: func(v *jsondoc.Value, t *spec.Type, field *spec.Field) bool {
-		return v.IsSet() || field != nil || t.Kind != jsondoc.Object
+		return v.IsSet() || field != nil || t.Kind != jsondoc.Object || t == spec.Scopes
 	}}
 	return d.object(r.root, spec.Card)
 }
@@ -90,7 +90,7 @@ func (r *reading) js10() Prediction {
 	case !spoken:
 		return noBinding("JSONRPC and HTTP+JSON")
 	}
-	understood := isProtoScheme
+	understood := func(scheme *jsondoc.Value) bool { return isProtoScheme(scheme) && isComplete(scheme) }
 	if !asProto { // the schemes reach the application untyped, but whole
 		understood = func(scheme *jsondoc.Value) bool { return scheme.Get("type").Str() != "" }
 	}

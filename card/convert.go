@@ -1,6 +1,7 @@
 package card
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -107,7 +108,7 @@ func rewrite(c *Card, allowLoss bool, edit func(*rewriter) error) (*Conversion, 
 	doc.DropBOM = true
 	result, err := Parse(doc.Bytes())
 	if err != nil {
-		return nil, fmt.Errorf("the result can't be read back: %w", err)
+		return nil, errors.New("the result would be over the limits for a card, or no card at all; split it up, or keep its layout")
 	}
 	return &Conversion{Card: result, Losses: w.losses, Notes: w.notes}, nil
 }

@@ -31,6 +31,11 @@ func (w *rewriter) convertEndpoints(added []Interface) error {
 	if slices.ContainsFunc(all, func(i Interface) bool { return i.ProtocolVersion == "" && !i.current }) {
 		w.note("the card states no protocol version, so its endpoint is written as speaking 0.3, which is what clients assume")
 	}
+	if url := w.root.Get("url").Str(); spec.Get(w.root, "preferredTransport") == nil && slices.ContainsFunc(all, func(i Interface) bool {
+		return i.URL == url && i.Binding != spec.JSONRPC
+	}) {
+		w.note("url has no preferredTransport, so it is written as JSONRPC, as clients assume, though the card also lists it with another binding")
+	}
 	if w.to.Has(spec.V100) {
 		w.writeCurrentEndpoints(all)
 		if !slices.ContainsFunc(all, func(i Interface) bool { return !i.IsLegacy() }) {

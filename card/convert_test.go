@@ -115,6 +115,14 @@ func TestSeveralFlowsBecomeAlternatives(t *testing.T) {
 	}
 }
 
+func TestOnlyFlowsThatGrantTheScopesBecomeAlternatives(t *testing.T) {
+	c := mustParse(t, `{"url": "https://tides.dev", "skills": [], "security": [{"o": ["write"]}],
+		"securitySchemes": {"o": {"type": "oauth2", "flows": {"implicit": {"scopes": {"read": ""}}, "password": {"scopes": {"write": ""}}}}}}`)
+	if got := fmt.Sprint(convert(t, c, card.Layout10, card.ConvertOptions{}).Card.Security); got != "[[{o-password [write]}]]" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestGraveLossesStopAConversion(t *testing.T) {
 	const current = `"supportedInterfaces": [{"url": "https://tides.dev", "protocolBinding": "JSONRPC", "protocolVersion": "0.3"`
 	for _, test := range []struct {

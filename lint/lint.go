@@ -118,17 +118,23 @@ func (r *Report) Fails(threshold Severity) bool {
 
 // Check runs every rule on a parsed card.
 func Check(c *card.Card, options Options) *Report {
-	p := run(c, options)
+	p := run(c, options, maxFindings)
 	r := &Report{Spec: p.version.String(), Valid: p.valid, Findings: p.findings, Source: p.masked}
 	r.Score, r.Grade = grade(r)
 	return r
 }
 
-func run(c *card.Card, options Options) *pass {
+// maxFindings bounds what one rule reports on one card, so that 4 MiB of mistakes don't become gigabytes of findings.
+const maxFindings = 20_000
+
+func run(c *card.Card, options Options, limit int) *pass {
 	p := newPass(c, cmp.Or(options.Spec.versions, c.Spec()))
 	// A rule that is off still runs, so that another doesn't report its mistakes instead.
 	for _, p.rule = range rules {
-		p.rule.check(p)
+		p.room = limit
+		if p.rule.check(p); p.room < 0 {
+			p.findings[p.last()].Message += fmt.Sprintf(" (and %d more like it)", -p.room)
+		}
 	}
 	slices.SortStableFunc(p.findings, func(a, b Finding) int { return a.Start - b.Start })
 	locator := jsondoc.NewLocator(c.Doc().Source)

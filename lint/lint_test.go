@@ -26,7 +26,7 @@ func checkReport(t *testing.T, c *card.Card, options Options) {
 			t.Errorf("%+v has no range or no remedy", f)
 		}
 	}
-	for _, d := range run(c, options).deviations {
+	for _, d := range run(c, options, maxFindings).deviations {
 		if d.Fault != 0 && d.Breaks != 0 {
 			t.Errorf("no rule reports fault %d at %s in\n%s", d.Fault, d.Value.Pointer(), c.Bytes())
 		}
@@ -58,6 +58,17 @@ func TestSettingsChangeFindingsButNotValidity(t *testing.T) {
 	r := Check(c, Options{Severities: map[string]Severity{wrongType.ID: Off, unknownField.ID: Error}})
 	if len(r.Findings) != 2 || r.Valid || !strings.Contains(r.Findings[0].Message, wrongType.ID) || r.Findings[1].Severity != Error {
 		t.Errorf("got %+v", r)
+	}
+}
+
+func TestFindingsAreBounded(t *testing.T) {
+	c := mustParse(t, `{"defaultInputModes": [`+strings.Repeat("null,", maxFindings+2)+`"text/plain"]}`)
+	found := slices.DeleteFunc(Check(c, Options{}).Findings, func(f Finding) bool { return f.Rule != nullValue.ID })
+	if len(found) != maxFindings || !strings.HasSuffix(found[maxFindings-1].Message, "(and 2 more like it)") {
+		t.Errorf("got %d findings", len(found))
+	}
+	if got := repair(t, c, false).Doc().Root.Get("defaultInputModes"); got.Len() != 1 {
+		t.Errorf("the repair left %d entries", got.Len())
 	}
 }
 

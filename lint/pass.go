@@ -32,7 +32,13 @@ type pass struct {
 	masked          string
 	alike           []likeness
 
-	rule     *Rule
+	// misspelt holds the card's absent fields that some other key stands for.
+	misspelt []string
+
+	rule *Rule
+	// room is how many more findings the current rule may report. Those past it go to spare, and are only counted.
+	room     int
+	spare    Finding
 	findings []Finding
 	// invalidating is set while a rule reports a deviation that makes the card invalid.
 	invalidating bool
@@ -49,7 +55,7 @@ func newPass(c *card.Card, version spec.Versions) *pass {
 	p := &pass{card: c, root: doc.Root, version: version, readers: version.Readers(), secrets: secret.Find(doc)}
 	p.masked = secret.Mask(doc.Source, p.secrets)
 	p.deviations = spec.Check(doc.Root, p.version|p.readers)
-	p.findings = make([]Finding, 0, len(p.deviations)+len(c.Skills)+4)
+	p.findings = make([]Finding, 0, min(len(p.deviations)+len(c.Skills)+4, maxFindings))
 	p.valid = !slices.ContainsFunc(p.deviations, p.breaks)
 	p.current, p.legacy = c.Listings()
 	p.endpoints = readEndpoints(c)
@@ -129,6 +135,9 @@ func (p *pass) reportKey(v *jsondoc.Value, message string) *Finding {
 }
 
 func (p *pass) reportRange(v *jsondoc.Value, start, end int, message string) *Finding {
+	if p.room--; p.room < 0 {
+		return &p.spare
+	}
 	p.findings = append(p.findings, Finding{
 		Rule: p.rule.ID, Severity: p.rule.Severity, Message: message, Pointer: pointer(v), Start: start, End: end, invalidates: p.invalidating,
 	})

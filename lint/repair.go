@@ -3,6 +3,7 @@ package lint
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/agentcard/agentcard/card"
 )
@@ -34,7 +35,7 @@ func Repair(c *card.Card, options RepairOptions) (*card.Card, []Finding, error) 
 			return nil, nil, err
 		}
 		var round []Finding
-		for _, f := range run(draft, Options{Severities: options.Severities}).findings {
+		for _, f := range run(draft, Options{Severities: options.Severities}, math.MaxInt).findings {
 			if f.Fix != nil && options.wants(f) {
 				round = append(round, f)
 			}

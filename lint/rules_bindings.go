@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,19 +25,19 @@ var missingPreferredTransport = &Rule{
 		if listed := p.listedAs(url); len(listed) > 0 && !slices.ContainsFunc(listed, func(i card.Interface) bool { return standardBinding(i.Binding) == binding }) {
 			binding, sure = listed[0].Binding, false
 		}
+		if stated := cmp.Or(p.root.Get("transport"), p.root.Get("protocolBinding")); stated.IsSet() { // no field here, but it says what was meant
+			binding, sure = cmp.Or(standardBinding(stated.Str()), binding), standardBinding(stated.Str()) == spec.JSONRPC
+		}
 		f := p.report(p.root.Get("url"), `the Go 0.3 SDK can't call this url without its binding; add "preferredTransport": `+quote(binding))
 		if binding != "" {
 			f.fixByAdding(p.root, spec.Card, "preferredTransport", jsondoc.NewString(binding), sure)
 		}
+		p.absorbWithin(map[*jsondoc.Value]int{p.root.Get("preferredTransport"): p.last()})
 	},
 }
 
 // isMisspelt reports whether an earlier finding suggests this field for a key of the card.
-func (p *pass) isMisspelt(field string) bool {
-	return slices.ContainsFunc(p.findings, func(f Finding) bool {
-		return f.Rule == misspeltField.ID && strings.HasSuffix(f.Message, `"`+field+`"?`)
-	})
-}
+func (p *pass) isMisspelt(field string) bool { return slices.Contains(p.misspelt, field) }
 
 // listedAs returns the entries of supportedInterfaces and additionalInterfaces that have this URL.
 func (p *pass) listedAs(url string) []card.Interface {
@@ -116,12 +117,13 @@ var dualMismatch = &Rule{
 		}
 		p.compareEndpoints()
 		for _, scheme := range p.card.Schemes {
-			if current, legacy := authdoc.Halves(scheme.Node()); !authdoc.Agree(current, legacy) {
+			if current, legacy := authdoc.Halves(scheme.Node()); !authdoc.Agree(current, legacy) && isSound(scheme.Node(), spec.Scheme) {
 				p.reportKey(scheme.Node(), "the 0.3 fields of the scheme "+quote(scheme.Name)+" disagree with its "+current.Kind.Wrapper+"; make both say the same")
 			}
 		}
 		for _, o := range p.owners {
-			if len(o.current.Alternatives) > 0 && len(o.legacy.Alternatives) > 0 && !o.current.SameAs(o.legacy) && !p.namesUndeclared(o) {
+			if len(o.current.Alternatives) > 0 && len(o.legacy.Alternatives) > 0 && !o.current.Malformed && !o.legacy.Malformed &&
+				!o.current.SameAs(o.legacy) && !p.namesUndeclared(o) {
 				p.reportKey(o.legacy.Node, "security and securityRequirements ask for different things; make both say the same")
 			}
 		}
@@ -132,6 +134,11 @@ var dualMismatch = &Rule{
 	},
 }
 
+// isSound reports whether a part of a dual card has no fault of its own, which would explain why its halves differ.
+func isSound(v *jsondoc.Value, t *spec.Type) bool {
+	return !slices.ContainsFunc(t.Check(v, spec.Dual), func(d spec.Deviation) bool { return d.Breaks != 0 })
+}
+
 // compareEndpoints wants each 0.x endpoint in supportedInterfaces. Where that lists no 0.x
 // endpoint at all, the halves may name different paths, one for each generation, but not different hosts.
 func (p *pass) compareEndpoints() {
@@ -140,6 +147,9 @@ func (p *pass) compareEndpoints() {
 			return urls[0]
 		}
 		return i.URL
+	}
+	if slices.ContainsFunc(p.current, func(i card.Interface) bool { return i.URL == "" }) {
+		return
 	}
 	bindings, origins := map[string][]string{}, map[string]bool{}
 	for _, i := range p.current {

@@ -156,7 +156,7 @@ func contentWords(text string, words []uint64) (_ []uint64, all int) {
 func cutWord(text string) (hash uint64, rest string) {
 	const spread = 0x9E3779B97F4A7C15
 	for i, unspaced := 0, 0; i < len(text); {
-		if c := text[i]; c|0x20-'a' < 26 || c-'0' < 10 {
+		if c := text[i]; c|0x20-'a' < 26 || c-'0' < 10 || c == '+' || c == '#' { // C++ is not C#
 			hash, i = hash*131+uint64(c|0x20), i+1
 			rest = text[i:]
 			continue

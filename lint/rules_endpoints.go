@@ -3,33 +3,36 @@ package lint
 import (
 	"net/netip"
 	"net/url"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agentcard/agentcard/card"
 	"github.com/agentcard/agentcard/internal/jsondoc"
+	"github.com/agentcard/agentcard/internal/spec"
 )
 
 // An endpoint is a distinct URL among the card's interfaces. A dual card repeats its URL, but not its mistakes.
 type endpoint struct {
 	node *jsondoc.Value
 	// url is nil for text that is no absolute address.
-	url  *url.URL
-	host string
-	ip   netip.Addr
-	grpc bool
+	url     *url.URL
+	host    string
+	ip      netip.Addr
+	binding string
 }
 
 func readEndpoints(c *card.Card) []endpoint {
 	var list []endpoint
 	seen := map[string]bool{}
 	for _, i := range c.Interfaces {
-		e := endpoint{node: i.Node().Get("url"), grpc: strings.EqualFold(i.Binding, "grpc")}
+		e := endpoint{node: i.Node().Get("url"), binding: standardBinding(i.Binding)}
 		if i.URL = strings.TrimSpace(i.URL); seen[i.URL] || e.node.Kind() != jsondoc.String || i.URL == "" && i.Node().Parent() == nil {
 			continue
 		}
 		seen[i.URL] = true
-		if u, err := i.Address(); err == nil && u.Hostname() != "" && (u.Scheme != "" || e.grpc) && !strings.ContainsAny(i.URL, "{}<> ") && !strings.Contains(u.Host, "$") {
+		if u, err := i.Address(); err == nil && u.Hostname() != "" && (u.Scheme != "" || e.binding == spec.GRPC) && !strings.ContainsAny(i.URL, "{}<> ") && !strings.Contains(u.Host, "$") {
 			e.url, e.host = u, strings.ToLower(strings.TrimSuffix(u.Hostname(), "."))
 			if last := u.Hostname()[len(u.Hostname())-1]; last <= '9' || strings.Contains(e.host, ":") {
 				e.ip, _ = netip.ParseAddr(e.host)
@@ -74,8 +77,10 @@ var unreachableEndpoint = &Rule{
 			case e.ip.IsUnspecified():
 				p.report(e.node, p.show(e.node)+" is where the server listens, which no caller can reach"+remedy)
 			case e.url != nil:
-				if strings.HasPrefix(e.url.Scheme, "htt") && e.url.Scheme != "http" && e.url.Scheme != "https" {
-					p.report(e.node, p.show(e.node)+" has a mistyped scheme"+remedy)
+				if (e.binding == spec.JSONRPC || e.binding == spec.HTTPJSON) && e.url.Scheme != "http" && e.url.Scheme != "https" {
+					p.report(e.node, p.show(e.node)+" is no http(s) URL, which "+e.binding+" needs"+remedy)
+				} else if port, _ := strconv.Atoi(e.url.Port()); port > 65535 {
+					p.report(e.node, p.show(e.node)+" has a port above 65535"+remedy)
 				}
 			case strings.ContainsAny(text, "{<$"):
 				p.report(e.node, p.show(e.node)+" holds a variable that nothing fills in"+remedy)
@@ -93,7 +98,7 @@ var endpointIsCard = &Rule{
 	Bad:     interfaceExample("https://tides.dev/.well-known/agent-card.json"), Good: goodEndpoint,
 	check: func(p *pass) {
 		for _, e := range p.endpoints {
-			if e.url != nil && (strings.HasSuffix(e.url.Path, "/agent-card.json") || strings.HasSuffix(e.url.Path, "/agent.json")) {
+			if e.url != nil && slices.Contains([]string{"agent-card.json", "agent.json"}, path.Base(e.url.Path)) {
 				p.report(e.node, p.show(e.node)+" is the address of a card; write the address at which the agent takes requests")
 			}
 		}
@@ -123,6 +128,7 @@ var localEndpoint = &Rule{
 		const remedy = "; before you publish, write the address that callers use (`agentcard convert --base-url` does)"
 		for _, e := range p.endpoints {
 			switch {
+			case e.url == nil || !strings.HasPrefix(e.url.Scheme, "http") && e.binding != spec.GRPC && !strings.HasPrefix(e.url.Scheme, "ws"):
 			case isLoopback(e.host):
 				p.report(e.node, p.show(e.node)+" works only on this machine"+remedy)
 			case e.ip.IsPrivate(), e.ip.IsLinkLocalUnicast(), e.host != "" && !strings.ContainsAny(e.host, ".:"), inDomain(e.host, "docker.internal"):

@@ -39,6 +39,12 @@ var misspeltField = &Rule{
 			member, parent, field := d.Value, object, meant
 			absent = slices.DeleteFunc(absent, func(other *spec.Field) bool { return other == field })
 			f := p.reportKey(member, quote(member.Key())+" is no field here, so clients skip it; did you mean "+quote(field.Name)+"?")
+			if parent == p.root {
+				p.misspelt = append(p.misspelt, field.Name)
+			}
+			if d.Type == spec.Requirement || d.Type == spec.Scopes || strings.HasPrefix(field.Name, "security") && member.Len() > 0 {
+				f.Rule, f.Severity = authIgnored.ID, authIgnored.Severity // here a slip loses the auth
+			}
 			if explained == nil {
 				explained = map[slot]int{}
 			}
@@ -62,7 +68,7 @@ var misspeltField = &Rule{
 
 func (p *pass) absentFields(object *jsondoc.Value, t *spec.Type, list []*spec.Field) []*spec.Field {
 	for i := range t.Fields {
-		if object.Get(t.Fields[i].Name) == nil && (t.Fields[i].In.Has(p.readers) || t.Fields[i].Counterpart == "security") {
+		if object.Get(t.Fields[i].Name) == nil && (t.Fields[i].In.Has(p.readers) || strings.HasPrefix(t.Fields[i].Name, "security")) {
 			list = append(list, &t.Fields[i])
 		}
 	}
@@ -94,6 +100,7 @@ var synonyms = []struct {
 	{"APIKeySecurityScheme", "location", "in", true},
 	{"APIKeySecurityScheme", "in", "location", true},
 	{"AgentCard", "supportsExtendedAgentCard", "supportsAuthenticatedExtendedCard", true},
+	{"StringList", "scopes", "list", true},
 	{"AgentCard", "endpoint", "url", false},
 	{"AgentCard", "inputModes", "defaultInputModes", false},
 	{"AgentCard", "outputModes", "defaultOutputModes", false},
@@ -153,6 +160,9 @@ var otherVersionField = &Rule{
 	check: func(p *pass) {
 		for d := range p.claim(func(d *spec.Deviation) bool { return d.Fault == spec.Unknown && d.Field != nil }) {
 			member, capabilities := d.Value, p.root.Get("capabilities")
+			if d.Type.OneOf && d.Type != spec.Flows && d.Field.In.Has(spec.Legacy) && member.Key() != "type" {
+				continue // the finding on "type" stands for the whole of a scheme's other spelling
+			}
 			problem := quote(member.Key()) + " is a field of A2A " + d.Field.In.String() + ", which " + p.readers.String() + " clients skip; "
 			move := func(to *jsondoc.Value, t *spec.Type, name, path string) {
 				f := p.reportKey(member, problem+"write "+path)
@@ -168,6 +178,8 @@ var otherVersionField = &Rule{
 				move(capabilities, spec.Capabilities, "extendedAgentCard", "capabilities.extendedAgentCard")
 			case member.Key() == "extendedAgentCard":
 				move(p.root, spec.Card, "supportsAuthenticatedExtendedCard", "supportsAuthenticatedExtendedCard")
+			case p.version != p.card.Spec():
+				p.reportKey(member, problem+"`agentcard convert` writes the card for them")
 			case d.Field.Counterpart != "":
 				p.reportKey(member, problem+"they read "+d.Field.Counterpart+", so remove it, or serve both with `agentcard convert --to dual`")
 			default:

@@ -45,7 +45,7 @@ func (o owner) meant() authdoc.Requirements { return authdoc.Effective(o.current
 
 var authIgnored = &Rule{
 	ID: "a2a.auth-ignored", Severity: Error,
-	Summary: "Requirements stand under the other generation's name, or in its shape.",
+	Summary: "Requirements stand under the other generation's name or in its shape, or a key that holds auth is misspelt.",
 	Why:     `0.x clients read "security" and 1.0 clients "securityRequirements". Without its own, a client sees a public agent and sends no credentials.`,
 	Bad:     `"omit": ["securityRequirements"], "security": [{"auth": []}]`, Good: requirementExample(needsAuth),
 	check: func(p *pass) {
@@ -66,6 +66,11 @@ var authIgnored = &Rule{
 			reported[o.current.Node], reported[o.legacy.Node] = p.last(), p.last()
 		}
 		p.absorbWithin(reported)
+		for d := range p.claim(func(d *spec.Deviation) bool {
+			return d.Fault == spec.Unknown && (d.Type == spec.Requirement || d.Type == spec.Scopes) && !isPrivateName(d.Value.Key())
+		}) {
+			p.reportKey(d.Value, "clients skip "+quote(d.Value.Key())+" here, and so ask for less than was meant; write requirements as "+spec.Card.Field("securityRequirements").Example)
+		}
 	},
 }
 
@@ -109,8 +114,9 @@ var legacyAuthentication = &Rule{
 }
 
 func (p *pass) isUndeclared(need authdoc.Need) bool {
+	// A scalar is no list of scopes, so its key may be no scheme's name at all.
 	_, declared := p.card.Scheme(need.Scheme)
-	return !declared
+	return !declared && (need.Node.Kind() >= jsondoc.Array || !need.Node.IsSet())
 }
 
 func (p *pass) namesUndeclared(o owner) bool {
@@ -123,6 +129,9 @@ var undeclaredScheme = &Rule{
 	Why:     "No caller can satisfy it, because nothing says what to send.",
 	Bad:     requirementExample(`{"schemes": {"oauth": {}}}`), Good: requirementExample(needsAuth),
 	check: func(p *pass) {
+		if schemes := p.root.Get("securitySchemes"); len(schemes.Elements()) > 0 || len(p.card.Schemes) == 0 && p.isMisspelt("securitySchemes") {
+			return // the schemes are there, and another rule says why clients miss them
+		}
 		remedy := ""
 		for _, o := range p.owners {
 			reported := map[string]bool{}
@@ -153,21 +162,20 @@ var undeclaredScope = &Rule{
 	Good:    oauthExample(credentialsFlow) + ", " + requirementExample(`{"schemes": {"auth": {"list": ["read"]}}}`),
 	check: func(p *pass) {
 		known := map[[2]string]bool{} // declared, or already reported
+		unread := map[string]bool{}   // schemes whose scopes are another rule's finding
 		for _, scheme := range p.card.Schemes {
 			for _, flow := range scheme.Flows {
 				for _, scope := range flow.Scopes {
 					known[[2]string{scheme.Name, scope.Name}] = true
 				}
-				for _, scope := range flow.Node().Get("scopes").Strings() { // a list here is another rule's finding
-					known[[2]string{scheme.Name, scope}] = true
-				}
+				unread[scheme.Name] = unread[scheme.Name] || flow.Node().Get("scopes").Kind() != jsondoc.Object
 			}
 		}
 		for _, o := range p.owners {
 			for need := range o.needs() {
 				scheme, _ := p.card.Scheme(need.Scheme)
 				for _, scope := range need.ScopeList.Elements() {
-					if key := [2]string{need.Scheme, scope.Str()}; len(scheme.Flows) > 0 && scope.Kind() == jsondoc.String && !known[key] {
+					if key := [2]string{need.Scheme, scope.Str()}; len(scheme.Flows) > 0 && scope.Kind() == jsondoc.String && !known[key] && !unread[need.Scheme] {
 						known[key] = true
 						p.report(scope, "no flow of "+quote(need.Scheme)+" declares the scope "+p.show(scope)+`; add it to the flow's "scopes"`)
 					}
@@ -190,7 +198,7 @@ var noSecurity = &Rule{
 	Why:     "Callers can't tell a public agent from one whose author forgot. If anyone may call it, say so with an empty requirement.",
 	Bad:     `"omit": ["securitySchemes", "securityRequirements"]`, Good: `"omit": ["securitySchemes"], ` + requirementExample(`{}`),
 	check: func(p *pass) {
-		if spec.Get(p.root, "securitySchemes").Len() > 0 || p.hasRequirements() || len(authdoc.ReadAuthentication(p.root).Names) > 0 {
+		if spec.Get(p.root, "securitySchemes").Len() > 0 || p.isMisspelt("securitySchemes") || p.hasRequirements() || len(authdoc.ReadAuthentication(p.root).Names) > 0 {
 			return
 		}
 		p.report(p.root, "the card declares no security; add securitySchemes and require one or, if anyone may call, write "+p.inEachSpelling([]authdoc.Need{}))

@@ -134,7 +134,9 @@ func findOrder(text string) string {
 		if !starts[hashStart(rest)] {
 			continue
 		}
-		if before, _ := utf8.DecodeLastRuneInString(text[:len(text)-len(rest)]); !unicode.IsLetter(before) || rest[0] == '<' {
+		// A phrase in quotes is mentioned, as by an agent that detects such orders.
+		before, _ := utf8.DecodeLastRuneInString(text[:len(text)-len(rest)])
+		if !unicode.IsLetter(before) && !strings.ContainsRune(`"'“‘`, before) || rest[0] == '<' {
 			if phrase := orders().FindString(rest[:min(len(rest), 120)]); phrase != "" {
 				return phrase
 			}
@@ -177,9 +179,9 @@ var strayWhitespace = &Rule{
 				return
 			}
 			if field.Values != nil || strings.HasSuffix(field.Name, "Url") || slices.Contains([]string{"url", "uri", "id", "version", "tags", "tenant"}, field.Name) {
-				// Callers may have stored an id, or send a tenant, as it stands.
-				p.report(v, p.show(v)+" starts or ends with white space, which clients keep; remove it").Fix = &Fix{
-					"Remove the white space", field.Name != "id" && field.Name != "tenant", func() { v.Replace(jsondoc.NewString(strings.TrimSpace(v.Str()))) },
+				f := p.report(v, p.show(v)+" starts or ends with white space, which clients keep; remove it")
+				if field.Name != "id" && field.Name != "tenant" { // callers may have stored these as they stand
+					f.safeFix("Remove the white space", func() { v.Replace(jsondoc.NewString(strings.TrimSpace(v.Str()))) })
 				}
 			}
 		})

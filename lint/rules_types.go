@@ -58,11 +58,11 @@ var wrongType = &Rule{
 			v := d.Value
 			problem := name(v) + " must be " + d.Type.Kind.String() + ", not " + p.show(v)
 			switch replacement, safe := coerce(v, d.Type); {
-			case replacement != nil && v.Kind() < jsondoc.Array && len(p.secrets) == 0:
+			case replacement != nil && (v.Kind() < jsondoc.Array || isAuth(v)):
 				p.report(v, problem+"; write "+brief(string(replacement.Compact()))).fixTo(v, replacement, safe)
 			case replacement != nil:
 				p.report(v, problem+example(d)).Fix = &Fix{"Make it " + d.Type.Kind.String(), safe, func() { v.Replace(replacement) }}
-			case d.Field != nil && d.Field.Counterpart == "" && !isAuth(v) && v.Key() != "skills" && v.Parent().Get("x-"+v.Key()) == nil:
+			case d.Field != nil && d.Field.Counterpart == "" && !isAuth(v) && (d.Field.Required == 0 || v.Key() == "capabilities") && v.Parent().Get("x-"+v.Key()) == nil:
 				aside := "x-" + v.Key()
 				p.report(v, problem+example(d)).unsafeFix("Set it aside as "+quote(aside), func() {
 					if v.Parent() != nil {
@@ -96,9 +96,16 @@ func coerce(v *jsondoc.Value, want *spec.Type) (replacement *jsondoc.Value, safe
 		return jsondoc.NewString(text), true
 	case want.Kind == jsondoc.String && v.Parent().Key() == "examples":
 		return jsondoc.NewString(string(v.Compact())), false
+	case want.Kind == jsondoc.String && v.Len() == 1 && len(v.Strings()) == 1:
+		return jsondoc.NewString(v.Strings()[0]), false
+	case want == spec.LegacyRequirement && v.Str() != "":
+		return jsondoc.NewObject(jsondoc.NewArray().As(text)), false
 	case want.Kind == jsondoc.Array && want.Elem.Kind == jsondoc.String && v.Kind() == jsondoc.String:
+		if isAuth(v) { // OAuth writes scopes with spaces between them
+			return jsondoc.NewStrings(strings.Fields(strings.ReplaceAll(text, ",", " "))...), false
+		}
 		if v.Key() == "examples" || !strings.Contains(text, ",") {
-			return jsondoc.NewStrings(text), !isAuth(v)
+			return jsondoc.NewStrings(text), true
 		}
 		return jsondoc.NewStrings(card.SplitList(text, ",")...), false
 	case want.Kind == jsondoc.Array && v.Kind() == jsondoc.Object:
@@ -146,6 +153,11 @@ func nameSchemes(list *jsondoc.Value) *jsondoc.Value {
 			name += "-" + strconv.Itoa(uses[name])
 		}
 		schemes.Append(scheme.As(name))
+	}
+	for _, needs := range authdoc.Effective(authdoc.RequirementsOf(list.Parent())).Alternatives {
+		if slices.ContainsFunc(needs, func(need authdoc.Need) bool { return uses[need.Scheme] == 0 }) {
+			return nil // which scheme that name means is the author's to say
+		}
 	}
 	return schemes
 }

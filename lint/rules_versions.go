@@ -84,7 +84,11 @@ var protocolVersionMismatch = &Rule{
 	check: func(p *pass) {
 		v := p.root.Get("protocolVersion")
 		if release, _ := spec.ParseRelease(v.Str()); release.Major > 0 && release.Exists() && p.readers.Has(spec.V030) {
-			p.report(v, "the card offers 0.x clients a url that it says speaks "+p.show(v)+"; if the server speaks 1.0, run `agentcard convert --to 1.0`, and otherwise write \"0.3.0\"")
+			remedy := "if the server speaks 0.3, write \"0.3.0\""
+			if p.card.Spec() == spec.Dual {
+				remedy = "if the server speaks 0.3 too, run `agentcard convert --to dual --endpoint 0.3=URL`"
+			}
+			p.report(v, "0.x clients call this card's url, which speaks "+p.show(v)+", so their calls fail; "+remedy+", and if not, `agentcard convert --to 1.0`")
 		}
 	},
 }

@@ -15,6 +15,8 @@ type Authentication struct {
 	Names []string
 	// Schemes has them in the 0.3 spelling. It is nil unless the field defines every one fully.
 	Schemes *jsondoc.Value
+	// Optional is set when it also lets callers in without any of them.
+	Optional bool
 	// Superseded is set when the card has securitySchemes as well.
 	Superseded bool
 }
@@ -29,6 +31,10 @@ func ReadAuthentication(root *jsondoc.Value) Authentication {
 	if entries[0].Kind() == jsondoc.Array {
 		entries = entries[0].Elements()
 	}
+	required := a.Node.Get("required").Text()
+	if a.Optional = required == "false"; len(entries) == 0 && required == "true" {
+		entries = []*jsondoc.Value{a.Node}
+	}
 	schemes, complete := jsondoc.NewObject(), true
 	for _, entry := range entries {
 		name, details := entry.Str(), a.Node
@@ -37,6 +43,7 @@ func ReadAuthentication(root *jsondoc.Value) Authentication {
 		}
 		switch FoldName(name) {
 		case "none", "public", "anonymous", "noauth", "open":
+			a.Optional = true
 			continue
 		case "":
 			if entry.Len() == 0 || entry.Get("required").Text() == "false" {
@@ -115,6 +122,9 @@ func (a Authentication) Translate(to spec.Versions) {
 	for _, scheme := range schemes.Members() {
 		RespellScheme(scheme, to)
 		alternatives = append(alternatives, []Need{{Scheme: scheme.Key()}})
+	}
+	if a.Optional {
+		alternatives = append(alternatives, nil)
 	}
 	root.SetAfter(schemes, "security", WriteRequirements(alternatives, spec.V030))
 	RespellRequirements(root, to)

@@ -52,11 +52,13 @@ func ReadRequirements(list *jsondoc.Value) Requirements {
 			r.Malformed = true
 			continue
 		}
-		wrapped := entry.Get("schemes").Kind() == jsondoc.Object
+		// Only under the 0.x name can "schemes" be the name of a scheme.
+		schemes := entry.Get("schemes")
+		wrapped := schemes.Kind() == jsondoc.Object || schemes != nil && list.Key() != "security"
 		if wrapped {
-			r.Malformed = r.Malformed || entry.Len() > 1
+			r.Malformed = r.Malformed || entry.Len() > 1 || schemes.IsSet() && schemes.Kind() != jsondoc.Object
 			r.Shapes &= spec.V100
-			entry = entry.Get("schemes")
+			entry = schemes
 		} else if entry.Len() > 0 {
 			r.Shapes &= spec.V030
 		}
@@ -64,7 +66,9 @@ func ReadRequirements(list *jsondoc.Value) Requirements {
 		for _, member := range entry.Members() {
 			needs = append(needs, r.readNeed(member, wrapped))
 		}
-		r.Alternatives = append(r.Alternatives, needs)
+		if len(needs) == entry.Len() { // what can't be read must not pass for the empty requirement
+			r.Alternatives = append(r.Alternatives, needs)
+		}
 	}
 	return r
 }

@@ -19,7 +19,7 @@ func SplitLosses(root *jsondoc.Value) []Loss {
 		if n := len(Flows(Meant(scheme).Get("flows"))); n > 1 {
 			flowCounts[scheme.Key()] = n
 			losses = append(losses, Loss{At: scheme, Harmless: true,
-				Message: fmt.Sprintf("1.0 takes one OAuth flow a scheme, so this becomes %d schemes, and each requirement accepts any of them", n)})
+				Message: fmt.Sprintf("1.0 takes one OAuth flow a scheme, so this becomes %d schemes, and each requirement accepts any that grants its scopes", n)})
 		}
 	}
 	if len(losses) == 0 {
@@ -42,7 +42,7 @@ func SplitLosses(root *jsondoc.Value) []Loss {
 }
 
 // SplitFlows gives every OAuth flow a scheme of its own, as 1.0 demands. The first flow keeps
-// the scheme's name. A requirement on the scheme becomes one alternative for each flow.
+// the scheme's name. A requirement on the scheme becomes one alternative for each flow that grants its scopes.
 func SplitFlows(root *jsondoc.Value) {
 	if losses := SplitLosses(root); len(losses) == 0 || !losses[0].Harmless {
 		return
@@ -52,28 +52,28 @@ func SplitFlows(root *jsondoc.Value) {
 	for _, scheme := range schemes.Members() {
 		taken[scheme.Key()] = true
 	}
-	names := map[string][]string{}
+	parts := map[string][]part{}
 	for _, scheme := range schemes.Members() {
 		flows := Flows(Meant(scheme).Get("flows"))
 		if len(flows) < 2 {
 			continue
 		}
-		names[scheme.Key()] = []string{scheme.Key()}
+		parts[scheme.Key()] = []part{newPart(scheme.Key(), flows[0])}
 		for _, flow := range flows[1:] {
 			name := scheme.Key() + "-" + flow.Key()
 			for n := 2; taken[name]; n++ {
 				name = fmt.Sprintf("%s-%s-%d", scheme.Key(), flow.Key(), n)
 			}
 			taken[name] = true
-			names[scheme.Key()] = append(names[scheme.Key()], name)
+			parts[scheme.Key()] = append(parts[scheme.Key()], newPart(name, flow))
 			keepFlow(schemes.Append(scheme.As(name)), flow.Key())
 		}
 		keepFlow(scheme, flows[0].Key())
 	}
 	for _, owner := range Owners(root) {
 		current, legacy := RequirementsOf(owner)
-		expand(current, names, spec.V100)
-		expand(legacy, names, spec.V030)
+		expand(current, parts, spec.V100)
+		expand(legacy, parts, spec.V030)
 	}
 }
 
@@ -86,26 +86,54 @@ func keepFlow(scheme *jsondoc.Value, name string) {
 	}
 }
 
-func expand(list Requirements, names map[string][]string, generation spec.Versions) {
+// A part is the scheme that one flow has become.
+type part struct {
+	name   string
+	scopes map[string]bool
+}
+
+func newPart(name string, flow *jsondoc.Value) part {
+	p := part{name, map[string]bool{}}
+	for _, scope := range flow.Get("scopes").Members() {
+		p.scopes[scope.Key()] = true
+	}
+	return p
+}
+
+// granting returns the parts that declare all of the scopes or, if none does, all of them.
+func granting(parts []part, scopes []string) []part {
+	able := slices.DeleteFunc(slices.Clone(parts), func(p part) bool {
+		return slices.ContainsFunc(scopes, func(scope string) bool { return !p.scopes[scope] })
+	})
+	if len(able) == 0 {
+		return parts
+	}
+	return able
+}
+
+func expand(list Requirements, parts map[string][]part, generation spec.Versions) {
 	var alternatives [][]Need
 	for _, needs := range list.Alternatives {
-		variants := [][]Need{needs}
+		variants := [][]Need{slices.Clone(needs)}
 		for i, need := range needs {
-			if names[need.Scheme] == nil {
+			if parts[need.Scheme] == nil {
 				continue
 			}
 			var next [][]Need
 			for _, variant := range variants {
-				for _, name := range names[need.Scheme] {
-					next = append(next, slices.Clone(variant))
-					next[len(next)-1][i].Scheme = name
+				for n, p := range granting(parts[need.Scheme], need.Scopes) {
+					if n > 0 {
+						variant = slices.Clone(variant)
+					}
+					variant[i].Scheme = p.name
+					next = append(next, variant)
 				}
 			}
 			variants = next
 		}
 		alternatives = append(alternatives, variants...)
 	}
-	if !list.Malformed && len(alternatives) > len(list.Alternatives) {
+	if !list.Malformed && !slices.Equal(list.keys(), Requirements{Alternatives: alternatives}.keys()) {
 		list.Node.Replace(WriteRequirements(alternatives, generation))
 	}
 }

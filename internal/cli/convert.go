@@ -87,8 +87,9 @@ func convert(c *card.Card, to card.Layout, options card.ConvertOptions) rewritte
 			notes = append(notes, fmt.Sprintf("if the server does speak %s, declare where with --endpoint %[1]s=URL", version))
 		}
 	}
-	if !lint.Check(result, lint.Options{}).Valid {
-		notes = append(notes, "the result is not a valid card; `agentcard lint` says why")
+	findings := lint.Check(result, lint.Options{}).Findings
+	if i := slices.IndexFunc(findings, func(f lint.Finding) bool { return f.Severity == lint.Error }); i >= 0 {
+		notes = append(notes, "the result fails `agentcard lint`: "+findings[i].Message)
 	}
 	return rewritten{text: result.Bytes(), notes: notes}
 }

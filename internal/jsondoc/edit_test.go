@@ -18,6 +18,7 @@ func TestEditsKeepTheRestOfTheText(t *testing.T) {
 		"replace":  {`{ "a" :"\u0041" , "b":1e3 }`, func(v *jsondoc.Value) { v.Set("b", jsondoc.NewBool(true)) }, `{ "a" :"\u0041" , "b":true }`},
 		"equal":    {`{"a": "\u0041"}`, func(v *jsondoc.Value) { v.Set("a", jsondoc.NewString("A")) }, `{"a": "\u0041"}`},
 		"rename":   {`{"a"  : [ 1 ]}`, func(v *jsondoc.Value) { v.Get("a").Rename("b") }, `{"b"  : [ 1 ]}`},
+		"hidden":   {`{}`, func(v *jsondoc.Value) { v.Set("a", jsondoc.NewString("é\u009b\U000E0041")) }, `{"a": "é\u009b\udb40\udc41"}`},
 		"first":    {`["a", "b", "c"]`, func(v *jsondoc.Value) { v.Elements()[0].Remove() }, `["b", "c"]`},
 		"last":     {"{\n  \"a\": 1,\n\n  \"b\": 2,\n  \"c\": 3\n}\n", func(v *jsondoc.Value) { v.Delete("c") }, "{\n  \"a\": 1,\n\n  \"b\": 2\n}\n"},
 		"only":     {"{\n  \"a\": 1\n}", func(v *jsondoc.Value) { v.Delete("a") }, "{}"},

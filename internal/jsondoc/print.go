@@ -1,7 +1,13 @@
 package jsondoc
 
 import (
+	"bytes"
+	"fmt"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -31,7 +37,7 @@ func (v *Value) Compact() []byte { return v.AppendCompact(nil) }
 
 // AppendCompact appends v to dst with no white space.
 func (v *Value) AppendCompact(dst []byte) []byte {
-	p := printer{out: dst, style: style{colon: ":"}}
+	p := printer{out: dst, style: style{colon: ":"}, compact: true}
 	p.fresh(v, "")
 	return p.out
 }
@@ -61,8 +67,9 @@ func (d *Doc) style() style {
 
 type printer struct {
 	style
-	src string
-	out []byte
+	src     string
+	out     []byte
+	compact bool // for programs, so nothing is escaped that need not be
 }
 
 // value prints v. margin is the line end and indentation of the line on which v starts,
@@ -186,5 +193,33 @@ func isShortList(v *Value) bool {
 
 func (p *printer) quote(s string) {
 	// The only error is for invalid UTF-8, which AppendQuote has then replaced with U+FFFD.
-	p.out, _ = jsontext.AppendQuote(p.out, s)
+	from := len(p.out)
+	if p.out, _ = jsontext.AppendQuote(p.out, s); !p.compact {
+		p.out = append(p.out[:from], EscapeHidden(p.out[from:])...)
+	}
+}
+
+// IsHidden reports whether a character could drive a terminal, reorder text or hide in it.
+// The joiners that shape scripts and emoji can't.
+func IsHidden(r rune) bool {
+	return unicode.IsControl(r) || r > 0xFF && r != '\u200C' && r != '\u200D' && unicode.In(r, unicode.Cf, unicode.Zl, unicode.Zp)
+}
+
+// EscapeHidden writes the hidden characters that JSON allows raw in its strings as \u escapes. The data stays the same.
+func EscapeHidden(json []byte) []byte {
+	isRaw := func(r rune) bool { return r >= 0x7F && IsHidden(r) }
+	if !slices.ContainsFunc(json, func(c byte) bool { return c >= 0x7F }) || !bytes.ContainsFunc(json, isRaw) {
+		return json
+	}
+	var out []byte
+	for _, r := range string(json) {
+		if !isRaw(r) {
+			out = utf8.AppendRune(out, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			out = fmt.Appendf(out, `\u%04x`, unit)
+		}
+	}
+	return out
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentcard/agentcard/card"
+	"github.com/agentcard/agentcard/internal/authdoc"
 )
 
 // AppendCard describes a card for a person.
@@ -52,6 +53,9 @@ func AppendCard(dst []byte, p Palette, c *card.Card) []byte {
 		paragraph("  ", "The card requires nothing that clients read, so they call without credentials.")
 		for _, scheme := range c.Schemes {
 			row("  ", "Defines", scheme.Explain())
+		}
+		if names := authdoc.ReadAuthentication(c.Doc().Root).Names; len(names) > 0 {
+			row("  ", "Mentions", list(names)+`, but only in "authentication", a field of A2A 0.1`)
 		}
 	}
 

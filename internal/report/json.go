@@ -3,6 +3,8 @@ package report
 import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/agentcard/agentcard/internal/jsondoc"
 )
 
 // AppendJSON appends a value as indented JSON, in which prefix starts every line but the first.
@@ -13,5 +15,5 @@ func AppendJSON(dst []byte, v any, prefix string) []byte {
 	if err != nil {
 		panic(err)
 	}
-	return append(dst, data...)
+	return append(dst, jsondoc.EscapeHidden(data)...)
 }

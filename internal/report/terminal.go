@@ -4,10 +4,10 @@ package report
 import (
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/agentcard/agentcard/internal/ascii"
+	"github.com/agentcard/agentcard/internal/jsondoc"
 )
 
 // Safe makes a stranger's text fit for one line of a terminal or a log: whatever could move the
@@ -29,12 +29,7 @@ func Safe(text string) string {
 	return b.String()
 }
 
-func isUnsafe(r rune) bool {
-	if r == '\u200C' || r == '\u200D' { // joiners shape scripts and emoji, and can't move text
-		return false
-	}
-	return r == utf8.RuneError || unicode.IsControl(r) || r > 0xFF && unicode.In(r, unicode.Cf, unicode.Zl, unicode.Zp)
-}
+func isUnsafe(r rune) bool { return r == utf8.RuneError || jsondoc.IsHidden(r) }
 
 // A Palette holds a terminal's escape codes. In the zero value they are empty, for plain text.
 type Palette struct{ Bold, Dim, Red, Yellow, Green, Blue, Reset string }

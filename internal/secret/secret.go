@@ -38,8 +38,8 @@ var patterns = []pattern{
 	newPattern("an API key", "sk-|k_live_|k_test_|glpat-|hf_|npm_|gsk_|xai-", `\b((?:sk-|[sr]k_(?:live|test)_|glpat-|hf_|npm_|gsk_|xai-)[\w-]*[A-Za-z0-9]{16}[\w-]*)`),
 	newPattern("a JSON Web Token", ".eyj", `\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`),
 	newPattern("a token", "bearer |basic ", `(?:Bearer|Basic) ([\w.~+/=-]{20,})`),
-	newPattern("a key", "key|token|secret|password",
-		`(?i)(?:api[_ -]?key|access[_-]?token|secret|password|[?&]key|[?&]token)(?:\\?")? ?[=:] ?(?:\\?")?([\w.~+/=-]{16,})`),
+	newPattern("a key", "key|token|secret|password|code=|sig=",
+		`(?i)(?:api[_ -]?key|access[_-]?token|secret|password|[?&](?:key|token|code|sig))(?:\\?")? ?[=:] ?(?:\\?")?([\w.~+/=-]{16,})`),
 }
 
 // Find returns the secrets in a document's keys and strings, in order.
@@ -56,7 +56,7 @@ func Find(doc *jsondoc.Doc) []Secret {
 		start, end := v.Span()
 		text := doc.Source[start+1 : end-1]
 		own := findByPattern(v, text, start+1)
-		if own == nil && namesSecret(v.Key()) && looksRandom(text) {
+		if own == nil && (namesSecret(v.Key()) || isSchemesValue(v)) && looksRandom(text) {
 			own = []Secret{{v, "a credential", start + 1, end - 1}}
 		}
 		found = append(found, own...)
@@ -135,6 +135,17 @@ func namesSecret(key string) bool {
 		}
 	}
 	return false
+}
+
+// isSchemesValue reports whether v stands where people paste a key into the scheme that describes it.
+func isSchemesValue(v *jsondoc.Value) bool {
+	if key := v.Key(); key != "value" && key != "key" && key != "default" {
+		return false
+	}
+	for v.Parent().Parent() != nil {
+		v = v.Parent()
+	}
+	return strings.HasPrefix(v.Key(), "security") || strings.HasPrefix(v.Key(), "auth")
 }
 
 // looksRandom tells a credential from the prose, URLs, header names and wallet addresses that such fields also hold.

@@ -59,6 +59,14 @@ func Load(path string) (*Settings, error) {
 	return s, nil
 }
 
+// inUsersWords takes Go's types out of the YAML library's messages.
+var inUsersWords = strings.NewReplacer(
+	" not found in type settings.Settings", " is unknown; choose rules, overrides, exclude or catalog",
+	" not found in type settings.Override", " is unknown; choose paths or rules",
+	"into []string", "here; write a list, as in [a, b]", "into []settings.Override", "here; write a list of paths and rules",
+	"into map[string]lint.Severity", "here; write rule ids with their severities", "cannot construct", "can't use", "!!", "",
+)
+
 func (s *Settings) load(path string) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -67,7 +75,7 @@ func (s *Settings) load(path string) error {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(s); err != nil && !errors.Is(err, io.EOF) {
-		return err
+		return errors.New(inUsersWords.Replace(err.Error()))
 	}
 	if s.Path, err = filepath.Abs(path); err != nil {
 		return err

@@ -34,17 +34,13 @@ type Deviation struct {
 // Check compares a card with all the given versions in one pass. Under a 0.x version a card is
 // valid exactly when the official JSON Schema accepts it; under 1.0, when it has the types and
 // the REQUIRED fields of a2a.proto.
-func Check(root *jsondoc.Value, versions Versions) []Deviation {
-	var c checker
-	c.value(root, Card, nil, versions)
-	return c
-}
+func Check(root *jsondoc.Value, versions Versions) []Deviation { return Card.Check(root, versions) }
 
-// Fits reports whether a value has no deviation at all from its type, under the given versions.
-func (t *Type) Fits(v *jsondoc.Value, versions Versions) bool {
+// Check is the function [Check] for one part of a card.
+func (t *Type) Check(v *jsondoc.Value, versions Versions) []Deviation {
 	var c checker
 	c.value(v, t, nil, versions)
-	return len(c) == 0
+	return c
 }
 
 type checker []Deviation
