@@ -137,7 +137,8 @@ func (w *rewriter) writeCurrentEndpoints(all []Interface) {
 		entry := i.node
 		if !i.current {
 			entry = list.Insert(at, writeInterface(i))
-		} else if spec.Get(entry, "protocolVersion") == nil && i.ProtocolVersion != "" {
+		} else if spec.Get(entry, "protocolVersion") == nil && (i.ProtocolVersion != "" || w.to == spec.Dual) {
+			// Otherwise the version would come, or cease to come, from the card's own protocolVersion.
 			spec.Interface.Put(entry, "protocolVersion", jsondoc.NewString(i.Speaks()))
 		}
 		entries[i.key()] = entry

@@ -159,6 +159,13 @@ func TestAnEndpointKeepsItsVersion(t *testing.T) {
 	}
 }
 
+func TestAnInterfaceWithoutAVersionDoesNotInheritTheNewOne(t *testing.T) {
+	c := mustParse(t, `{"url": "https://tides.dev/old", "supportedInterfaces": [{"url": "https://tides.dev/new", "protocolBinding": "JSONRPC"}]}`)
+	if got := convert(t, c, card.LayoutDual, card.ConvertOptions{}).Card.Interfaces; got[0].Speaks() != "1.0" || got[1].Speaks() != "0.3" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestRebaseMovesEveryEndpointAndNothingElse(t *testing.T) {
 	const text = `{"skills": [], "url": "%s", "additionalInterfaces": [{"url": "%s"}], "supportedInterfaces": [{"url": "%s"}, {"url": "%s"}], "iconUrl": "http://localhost:8080/i"}`
 	c := mustParse(t, fmt.Sprintf(text, "http://localhost:8080", "/a%2Fb?x=1", "localhost:50051", "ws://localhost/ws"))

@@ -91,10 +91,8 @@ func (r *Reader) walk(sources []Source, dir string) ([]Source, error) {
 		return append(sources, Source{Path: dir, err: err}), nil
 	}
 	for _, entry := range entries {
-		// Kubernetes mounts each file twice: as a link, and inside a folder whose name starts with two dots.
 		name := entry.Name()
-		if name == ".git" || name == "node_modules" || entry.IsDir() && strings.HasPrefix(name, "..") ||
-			!entry.IsDir() && !strings.EqualFold(filepath.Ext(name), ".json") {
+		if !isWalked(name, entry.IsDir()) {
 			continue
 		}
 		path := filepath.Join(dir, name)
