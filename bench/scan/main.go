@@ -48,7 +48,7 @@ func main() {
 		log.Fatalf("not every site passed: %+v (%v)", result.Summary, err)
 	}
 	if *withCurl {
-		measure(curlConfig.String(), "curl", "--silent", "--noproxy", "*", "--parallel", "--parallel-immediate", "--parallel-max", "256", "--config", "-")
+		measure(curlConfig.String(), "curl", "--no-progress-meter", "--noproxy", "*", "--parallel", "--parallel-immediate", "--parallel-max", "256", "--config", "-")
 	}
 }
 

@@ -57,19 +57,29 @@ func newKey(t *testing.T) *sign.Key {
 }
 
 func TestWhatServeAnswersPassesAndIsNoDrift(t *testing.T) {
-	key := newKey(t)
-	for _, file := range testenv.Cards(t) {
-		for _, options := range []publish.Options{{}, {Key: key}} {
-			handler, err := publish.New(file.Data, options)
-			if err != nil {
-				t.Logf("%s is not served: %v", file.Name(), err)
-				continue
-			}
+	t.Run("own cards", func(t *testing.T) { serveAndScan(t, testenv.Cards(t), publish.Options{}) })
+	t.Run("signed", func(t *testing.T) { serveAndScan(t, testenv.Cards(t), publish.Options{Key: newKey(t)}) })
+	t.Run("real cards", func(t *testing.T) { serveAndScan(t, testenv.Corpus(t), publish.Options{}) })
+}
+
+// serveAndScan doesn't probe, so it requests no URL that a card names.
+func serveAndScan(t *testing.T, files []testenv.File, options publish.Options) {
+	served := 0
+	for _, file := range files {
+		handler, err := publish.New(file.Data, options)
+		if err != nil {
+			continue // a few are broken
+		}
+		served++
+		t.Run(file.Name(), func(t *testing.T) {
 			scanner := newScanner(t)
 			scanner.Expect = parse(t, string(file.Data))
 			target := scanner.Scan(t.Context(), serve(t, handler))
 			want(t, target, "reachable pass", "paths pass", "content-type pass", "public pass", "cors pass", "caching pass", "expect pass")
-		}
+		})
+	}
+	if served < len(files)*9/10 {
+		t.Errorf("only %d of %d were served", served, len(files))
 	}
 }
 
