@@ -76,8 +76,6 @@ func (c *comparison) compareExtensions(old, next []card.Extension) {
 	whole := func(e *card.Extension) string { return normal.Value(e.Node()) }
 	for _, p := range match(old, next, whole, func(e *card.Extension) string { return e.URI }) {
 		switch uri := c.quote(p.either().URI); {
-		case p.next == nil && p.old.Required:
-			c.add(field, Breaking, "the extension %s, which every caller uses, is gone", uri)
 		case p.next == nil:
 			c.add(field, Breaking, "the extension %s is gone", uri)
 		case p.next.Required && (p.old == nil || !p.old.Required):
