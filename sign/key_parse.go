@@ -107,6 +107,8 @@ func readKeys(data []byte) (keys []jose.JSONWebKey, firstFault error) {
 		return keys, nil
 	case firstFault != nil:
 		return nil, firstFault
+	case bytes.Contains(data, []byte("-----BEGIN")):
+		return nil, errors.New(`the PEM is damaged; give all of it, from BEGIN to END, with real line breaks (not \n or spaces) and no indentation or quotes`)
 	}
 	return nil, errors.New("found no key; give a JWK, a JWKS or PEM in UTF-8, or make a key with `agentcard keygen`")
 }
@@ -151,7 +153,7 @@ func readPEM(block *pem.Block) (key any, err error) {
 		return nil, fmt.Errorf("PEM of the type %.40q is not read; give a PRIVATE KEY or a PUBLIC KEY as `openssl pkey` writes it", block.Type)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the %s can't be read: %w", block.Type, err)
+		return nil, fmt.Errorf("the %s can't be read (%w); give a key for P-256, P-384, P-521, Ed25519 or plain RSA", block.Type, err)
 	}
 	return key, nil
 }

@@ -88,7 +88,11 @@ func TestBadKeysAreExplained(t *testing.T) {
 	jwk := string(must(testKey().PrivateJWK()))
 	secret := must(jsondoc.Parse([]byte(jwk))).Root.Get("d").Str()
 	otherSecret := must(jsondoc.Parse(must(must(GenerateKey("ES256")).PrivateJWK()))).Root.Get("d").Str()
+	good := pemOf("PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(testKey().signer)))
 	for text, want := range map[string]string{
+		strings.ReplaceAll(good, "\n", `\n`):   "real line breaks",
+		strings.ReplaceAll(good, "\n", " "):    "real line breaks",
+		good[:100]:                             "the PEM is damaged",
 		"":                                     "found no key",
 		secret:                                 "found no key",
 		jwk[:len(jwk)-4]:                       "broken at line",

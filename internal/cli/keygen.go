@@ -26,10 +26,14 @@ The key's id is its RFC 7638 thumbprint. No file is ever overwritten.`,
 	private := cmd.Flags().StringP("output", "o", "", "write the private key to this new `file`")
 	public := cmd.Flags().String("jwks", "", "write the public key set to this new `file`")
 	requireFlags(cmd, "output", "jwks")
+	refuseEmpty(cmd, "output", "jwks")
 	alg := choiceFlag(cmd, "alg", "ES256", "the signature algorithm", "ES256", "EdDSA", "RS256")
 	format := formatFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
-		if filepath.Clean(*private) == filepath.Clean(*public) || *private == "" || *public == "" || *private == "-" || *public == "-" {
+		if *private == "-" || *public == "-" {
+			return usagef("keygen prints no key; give -o and --jwks a file each")
+		}
+		if filepath.Clean(*private) == filepath.Clean(*public) {
 			return usagef("give -o and --jwks two different files")
 		}
 		key, err := sign.GenerateKey(*alg)

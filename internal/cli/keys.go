@@ -24,9 +24,7 @@ func keyFlags(cmd *cobra.Command, what string) *keySource {
 	cmd.Flags().StringVar(&k.variable, "key-env", "", "read "+what+" from the environment variable of this `name`")
 	cmd.MarkFlagsMutuallyExclusive("key", "key-env")
 	// An empty value, as from an unset shell variable, must not turn signing or a pinned key off.
-	for _, name := range []string{"key", "key-env"} {
-		refuseEmpty(cmd, name)
-	}
+	refuseEmpty(cmd, "key", "key-env")
 	return k
 }
 
@@ -74,10 +72,12 @@ func readKeyFile(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, sign.MaxKeyBytes+1))
 }
 
-// refuseEmpty makes "" a wrong value for a string flag.
-func refuseEmpty(cmd *cobra.Command, name string) {
-	flag := cmd.Flags().Lookup(name)
-	flag.Value = nonEmptyValue{flag.Value}
+// refuseEmpty makes "" a wrong value for string flags.
+func refuseEmpty(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		flag := cmd.Flags().Lookup(name)
+		flag.Value = nonEmptyValue{flag.Value}
+	}
 }
 
 type nonEmptyValue struct{ flagValue }
