@@ -2,7 +2,7 @@
 //
 // A [Handler] answers at both well-known paths, with CORS, a strong ETag, Cache-Control and gzip.
 // Where a card has endpoints for 1.0 and for 0.3, a request with "A2A-Version: 1.0" gets the pure 1.0
-// layout, and any other gets the dual one. A card that is already signed is served byte for byte.
+// layout, and any other gets the dual one. A card that is already signed, or needs no change, is served byte for byte.
 package publish
 
 import (

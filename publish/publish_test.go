@@ -91,10 +91,17 @@ func TestACardOfOneGenerationIsServedAsWritten(t *testing.T) {
 	}
 }
 
-func TestALargeCardLosesOnlyItsWhiteSpace(t *testing.T) {
-	text := `{"url":"https://a.example.com","skills":[],"n":1.50,"description":"` + strings.Repeat("long ", 700) + `"}`
-	if got := get(must(publish.New([]byte(strings.ReplaceAll(text, ",", ",\n  ")), publish.Options{}))); string(got) != text {
-		t.Errorf("got %s", got)
+func TestOnlyWhatTheHandlerMakesLosesItsWhiteSpace(t *testing.T) {
+	for _, padding := range []int{0, 10000} {
+		written := bytes.Replace(example("invoices-dual"), []byte("Reads"), bytes.Repeat([]byte("a"), padding), 1)
+		h := must(publish.New(written, publish.Options{}))
+		if !bytes.Equal(get(h), written) {
+			t.Errorf("a dual card of %d bytes is served as %.80q", len(written), get(h))
+		}
+		pure := must(card.Convert(must(card.Parse(written)), card.Layout10, card.ConvertOptions{})).Card
+		if got := get(h, "A2A-Version: 1.0"); !bytes.Equal(got, pure.Doc().Root.Compact()) {
+			t.Errorf("its 1.0 layout is %.80q", got)
+		}
 	}
 }
 

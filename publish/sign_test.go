@@ -31,6 +31,9 @@ func TestEachLayoutIsSignedWithTheServedKey(t *testing.T) {
 			t.Errorf("for %q: the layout %s is %s, with the jku %q", version, c.Layout, status, jku)
 		}
 	}
+	if !hasNote(h, "in the dual layout, python-1.0 will reject") || !hasNote(h, "in the 1.0 layout, js-1.0 will reject") {
+		t.Errorf("the notes don't tell the layouts apart: %q", h.Notes())
+	}
 	if replica := must(publish.New(example("invoices-dual"), options)); !bytes.Equal(get(replica), get(h)) {
 		t.Error("a second server signs differently, so their ETags differ")
 	}

@@ -14,14 +14,10 @@ import (
 // ErrSigned says that [Options.BaseURL] was given for a signed card.
 var ErrSigned = errors.New("the card is signed, and moving its endpoints would break the signature")
 
-// compactAbove keeps a response within net/http's 4 KiB buffer where it can, and so to one system call.
-const compactAbove = 3 << 10
-
 // variants are the cards that one source becomes. current is nil where 1.0 clients get the general one too.
 type variants struct {
-	general, current *card.Card
-	verbatim         bool
-	notes            []string
+	source, general, current *card.Card
+	notes                    []string
 }
 
 func prepare(c *card.Card, options Options, jku string) (v *variants, err error) {
@@ -30,21 +26,22 @@ func prepare(c *card.Card, options Options, jku string) (v *variants, err error)
 			return nil, err
 		}
 	}
-	v = &variants{general: c, verbatim: len(c.Signatures) > 0}
+	v = &variants{source: c, general: c}
+	isSigned := len(c.Signatures) > 0
 	switch {
-	case v.verbatim && options.BaseURL != "":
+	case isSigned && options.BaseURL != "":
 		return nil, ErrSigned
 	case options.BaseURL != "":
 		if v.general, err = card.Rebase(c, options.BaseURL); err != nil {
 			return nil, err
 		}
 	}
-	if !v.verbatim {
+	if !isSigned {
 		v.chooseLayouts(slices.Contains(options.For, card.JS10))
 	}
 	v.noteReaders()
 	switch {
-	case options.Key != nil && v.verbatim:
+	case options.Key != nil && isSigned:
 		v.note("the card is already signed, so it is served as it is, and the key adds no signature")
 	case options.Key != nil:
 		err = v.sign(options.Key, sign.Options{For: options.For, JKU: jku})
@@ -112,7 +109,7 @@ func (v *variants) sign(key *sign.Key, options sign.Options) error {
 	}
 	v.general = general.Card
 	if v.current == nil {
-		v.noteSigning(general, card.Go10, card.JS10, card.Python10, card.Python03)
+		v.noteSigning("", general, card.Go10, card.JS10, card.Python10, card.Python03)
 		return nil
 	}
 	options.For = slices.DeleteFunc(slices.Clone(options.For), func(c card.Client) bool { return c == card.Python03 })
@@ -121,22 +118,22 @@ func (v *variants) sign(key *sign.Key, options sign.Options) error {
 		return err
 	}
 	v.current = current.Card
-	v.noteSigning(general, card.Go10, card.Python10, card.Python03)
-	v.noteSigning(current, card.JS10, card.Python10)
+	v.noteSigning("in the dual layout, ", general, card.Go10, card.Python10, card.Python03)
+	v.noteSigning("in the 1.0 layout, ", current, card.JS10, card.Python10)
 	return nil
 }
 
-func (v *variants) noteSigning(signed *sign.Signed, clients ...card.Client) {
+func (v *variants) noteSigning(where string, signed *sign.Signed, clients ...card.Client) {
 	for _, rejection := range signed.Rejections {
 		if rejection.Client == card.JS10 && signed.Card.Layout == card.Layout10 && len(signed.Card.Schemes) > 0 {
 			rejection.Remedy = "--for js-1.0 serves the dual layout to every client, and signs it in that client's form too"
 		}
 		if slices.Contains(clients, rejection.Client) {
-			v.note("%s", rejection)
+			v.note("%s%s", where, rejection)
 		}
 	}
 	for _, opening := range signed.Open {
-		v.note("%s", opening)
+		v.note("%s%s", where, opening)
 	}
 }
 
@@ -148,12 +145,14 @@ func (v *variants) note(format string, args ...any) {
 
 func (v *variants) document() *document { return newDocument(v.text(v.general), v.text(v.current)) }
 
+// text leaves the white space out of whatever the author didn't write: the dual layout
+// would often outgrow net/http's 4 KiB buffer, and then take a second system call.
 func (v *variants) text(c *card.Card) []byte {
 	switch {
 	case c == nil:
 		return nil
-	case !v.verbatim && len(c.Doc().Source) > compactAbove:
-		return c.Doc().Root.Compact()
+	case c.Doc().Source == v.source.Doc().Source:
+		return c.Bytes()
 	}
-	return c.Bytes()
+	return c.Doc().Root.Compact()
 }
