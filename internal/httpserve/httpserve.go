@@ -9,6 +9,7 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"strconv"
 	"sync"
 	"time"
 )
@@ -54,11 +55,12 @@ func Listen(options Options) (*Server, error) {
 	if s.listener, err = net.Listen("tcp", options.Addr); err != nil {
 		return nil, err
 	}
-	address := *s.listener.Addr().(*net.TCPAddr)
+	address := s.listener.Addr().(*net.TCPAddr)
+	host, _, _ := net.SplitHostPort(options.Addr) // a name stays a name, because that is what a certificate is for
 	if address.IP.IsUnspecified() {
-		address.IP = net.IPv4(127, 0, 0, 1)
+		host = "127.0.0.1"
 	}
-	s.URL = scheme + "://" + address.String()
+	s.URL = scheme + "://" + net.JoinHostPort(host, strconv.Itoa(address.Port))
 	return s, nil
 }
 

@@ -52,6 +52,16 @@ func TestAStopDropsSilentConnectionsAndFinishesRequests(t *testing.T) {
 	}
 }
 
+func TestTheURLKeepsTheHostThatWasGiven(t *testing.T) {
+	for _, host := range []string{"localhost", "127.0.0.1"} {
+		server := must(httpserve.Listen(httpserve.Options{Addr: host + ":0"}))
+		server.Close()
+		if port, ok := strings.CutPrefix(server.URL, "http://"+host+":"); !ok || port == "0" {
+			t.Errorf("%s: the URL is %s", host, server.URL)
+		}
+	}
+}
+
 func TestTLS(t *testing.T) {
 	issuer := httptest.NewTLSServer(nil) // for its certificate, and a client that trusts it
 	defer issuer.Close()
