@@ -64,7 +64,7 @@ A card that fails lint is not served, and a broken edit leaves the last good car
 			return err
 		}
 		if *export != "" {
-			return run.export(*export, *format)
+			return run.export(*export, key.file, *format)
 		}
 		return run.serve(listening)
 	}
@@ -111,13 +111,16 @@ func (r *serveRun) serve(listening *httpserve.Options) error {
 	return r.runServer(server, site, func(ctx context.Context) { site.Watch(ctx, r.reportEdits) })
 }
 
-func (r *serveRun) export(dir, format string) error {
+func (r *serveRun) export(dir, keyFile, format string) error {
+	if _, inside := serve.PlaceIn(dir, keyFile); inside && keyFile != "" {
+		return usagef("%s holds the private key %s, and a web server would publish it; export to another folder", dir, keyFile)
+	}
 	site, err := r.open()
 	if site == nil {
 		return err
 	}
 	files, err := site.Export(dir)
-	if errors.Is(err, serve.ErrForeignFile) {
+	if errors.Is(err, serve.ErrForeignFile) || errors.Is(err, serve.ErrAmongCards) {
 		return usageError{err}
 	}
 	if err != nil {
@@ -138,7 +141,7 @@ func (r *serveRun) open() (*serve.Site, error) {
 	}
 	for _, o := range outcomes {
 		if o.Err != nil {
-			r.fail(r.reportFailure(o, map[bool]string{true: "left out", false: "not served"}[site.IsDir()]))
+			r.fail(r.reportFailure(o))
 		}
 	}
 	r.reportNotes(outcomes)
@@ -157,7 +160,7 @@ func (r *serveRun) reportEdits(outcomes []serve.Outcome) {
 	for _, o := range outcomes {
 		switch {
 		case o.Err != nil:
-			r.reportFailure(o, map[bool]string{true: "the last good card stays up", false: "left out"}[o.Kept])
+			r.reportFailure(o)
 		case o.Removed:
 			r.notef("%s: gone, and no longer served", o.Path)
 		default:
@@ -168,7 +171,13 @@ func (r *serveRun) reportEdits(outcomes []serve.Outcome) {
 }
 
 // reportFailure says why a file is not served and what follows from that, and returns the exit code that fits.
-func (r *serveRun) reportFailure(o serve.Outcome, consequence string) exitCode {
+func (r *serveRun) reportFailure(o serve.Outcome) exitCode {
+	consequence := "not served"
+	if o.Kept {
+		consequence = "the last good card stays up"
+	} else if o.Name != "" {
+		consequence = "left out"
+	}
 	palette := r.palette(r.stderr)
 	if failed, ok := errors.AsType[*serve.LintError](o.Err); ok {
 		_, _ = r.stderr.Write(report.AppendFindings(nil, palette, o.Path, failed.Report, r.options.FailOn))
@@ -180,7 +189,7 @@ func (r *serveRun) reportFailure(o serve.Outcome, consequence string) exitCode {
 		r.notef("%s: %s", o.Path, consequence)
 		return exitRefused
 	}
-	r.notef("%s: %v: %s", o.Path, o.Err, consequence)
+	r.notef("%s: %s: %v", o.Path, consequence, o.Err)
 	switch {
 	case errors.Is(o.Err, publish.ErrSigned):
 		return exitUsage

@@ -30,8 +30,11 @@ type manifest struct {
 	Files []string `json:"files"`
 }
 
-// ErrForeignFile stops an export before it overwrites what somebody else wrote.
-var ErrForeignFile = errors.New("no export wrote it, so it is not overwritten")
+// These stop an export before it writes anything.
+var (
+	ErrForeignFile = errors.New("no export wrote it, so it is not overwritten")
+	ErrAmongCards  = errors.New("the export would lie among the cards that it is made from; export to a folder of its own")
+)
 
 // Export writes what the site serves as static files, with settings for web servers,
 // and removes what an earlier export wrote and this one doesn't. It returns the files' paths.
@@ -53,6 +56,9 @@ func (s *Site) Export(dir string) ([]string, error) {
 		return nil, err
 	}
 	names := slices.Sorted(maps.Keys(files))
+	if s.overlaps(dir, names) {
+		return nil, fmt.Errorf("%s: %w", dir, ErrAmongCards)
+	}
 	changed, err := changedFiles(dir, names, files, earlier)
 	if err != nil {
 		return nil, err
@@ -73,6 +79,22 @@ func (s *Site) Export(dir string) ([]string, error) {
 		return nil, err
 	}
 	return names, writeManifest(dir, names)
+}
+
+// overlaps reports whether an export would overwrite its source, be read as the source next time,
+// or hide a card from the next reading, which passes over the folder of an export.
+func (s *Site) overlaps(dir string, names []string) bool {
+	anyBelow := func(folder string, paths []string) bool {
+		return slices.ContainsFunc(paths, func(path string) bool {
+			_, ok := relativeTo(folder, path)
+			return ok
+		})
+	}
+	if source, ok := PlaceIn(dir, s.path); ok {
+		return anyBelow(source, names)
+	}
+	folder, ok := PlaceIn(s.path, dir)
+	return ok && anyBelow(filepath.Join(s.path, folder), slices.Collect(maps.Values(s.owners)))
 }
 
 // changedFiles leaves out the files that are as they should be, because their ETags follow their times.

@@ -76,3 +76,36 @@ func TestHeadersAndRedirectsKeepNamesAsText(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExportStaysApartFromItsCards(t *testing.T) {
+	for _, test := range []struct {
+		source, out string
+		want        error
+	}{
+		{"cards", "cards", serve.ErrAmongCards},
+		{"cards", "link", serve.ErrAmongCards},
+		{"cards", "cards/team", serve.ErrAmongCards},
+		{"cards/team", "cards", serve.ErrAmongCards}, // its card is named team
+		{"site" + wellKnown, "site", serve.ErrAmongCards},
+		{"cards", ".", nil},
+		{"cards", "cards/public", nil},
+		{"cards/a.json", "cards", nil},
+	} {
+		dir := write(t.TempDir(), map[string]string{"cards/a.json": named("A"), "cards/team/team.json": named("Team"), "cards/public/index.html": "", "site" + wellKnown: named("Site")})
+		check(os.Symlink("cards", filepath.Join(dir, "link")))
+		err := export(filepath.Join(dir, test.source), filepath.Join(dir, test.out))
+		if !errors.Is(err, test.want) || exists(dir, test.out, "nginx.conf") != (err == nil) {
+			t.Errorf("%s to %s: got %v, want %v", test.source, test.out, err, test.want)
+		}
+	}
+}
+
+func TestAnExportCanBeServedAsItsSourceWas(t *testing.T) {
+	out := t.TempDir()
+	check(export(write(t.TempDir(), map[string]string{"a.json": named("A")}), out))
+	site, outcomes := open(out)
+	if site.Len() != 1 || len(outcomes) != 1 || outcomes[0].Err != nil {
+		t.Errorf("%d cards: %+v", site.Len(), outcomes)
+	}
+	wantName(t, site, "/a", "A")
+}

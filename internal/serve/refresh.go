@@ -68,6 +68,9 @@ func (s *Site) isPrivate() func(input.Source) bool {
 		if s.files[source.Path] != nil {
 			return false
 		}
+		if strings.HasSuffix(filepath.ToSlash(source.Path), ".well-known/"+currentName) {
+			return true // no agent of its own, where the directory itself is an export
+		}
 		relative, _ := filepath.Rel(s.path, source.Path)
 		for ; relative != "."; relative = filepath.Dir(relative) {
 			if base := filepath.Base(relative); base[0] == '.' && base != ".well-known" {
@@ -126,7 +129,7 @@ func (s *Site) stale(sources []input.Source) (stale []input.Source) {
 // keepBelow keeps the cards of a folder that can't be listed just now, as when the process has no descriptor left.
 func (s *Site) keepBelow(folder string) {
 	for path, f := range s.files {
-		if relative, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(relative) {
+		if _, ok := relativeTo(folder, path); ok {
 			f.listed = true
 		}
 	}
@@ -200,11 +203,17 @@ func (s *Site) assignNames(sources []input.Source, outcomes []Outcome) []Outcome
 			f.waiting, outcomes = false, append(outcomes, Outcome{Path: source.Path, Name: f.name, Notes: f.handler.Notes()})
 		}
 	}
-	for i, o := range outcomes {
+	var reported []Outcome
+	for _, o := range outcomes {
 		if owner := s.owners[o.Name]; o.Err == nil && !o.Removed && owner != o.Path {
-			s.files[o.Path].waiting = true
-			outcomes[i].Notes, outcomes[i].Err = nil, &CardError{fmt.Errorf("/%s belongs to %s; rename the file", o.Name, cmp.Or(owner, "the health check"))}
+			f := s.files[o.Path]
+			f.waiting = true
+			if owner != "" && s.files[owner].content == f.content {
+				continue // a copy, as agent.json often is of agent-card.json
+			}
+			o.Notes, o.Err = nil, &CardError{fmt.Errorf("/%s belongs to %s; rename the file", o.Name, cmp.Or(owner, "the health check"))}
 		}
+		reported = append(reported, o)
 	}
-	return outcomes
+	return reported
 }

@@ -268,3 +268,16 @@ func TestNoRequestFailsOrSeesHalfACardWhileTheFileIsRewritten(t *testing.T) {
 	done.Store(true)
 	running.Wait()
 }
+
+func TestACopyUnderTheLegacyNameIsNoFaultUntilItDiffers(t *testing.T) {
+	dir := write(t.TempDir(), map[string]string{"a/agent-card.json": named("A"), "a/agent.json": named("A")})
+	site, outcomes := open(dir)
+	if len(outcomes) != 1 || outcomes[0].Err != nil {
+		t.Errorf("at the start: %+v", outcomes)
+	}
+	write(dir, map[string]string{"a/agent.json": named("Other")})
+	if outcomes := must(site.Refresh()); len(outcomes) != 1 || outcomes[0].Err == nil {
+		t.Errorf("after the edit: %+v", outcomes)
+	}
+	wantName(t, site, "/a", "A")
+}
