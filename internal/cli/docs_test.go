@@ -45,7 +45,7 @@ func TestTheDocsCommandsRun(t *testing.T) {
 }
 
 func TestTheDocsLinksLeadSomewhere(t *testing.T) {
-	links := regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`)
+	links := regexp.MustCompile(`\]\(([^):# ]+)(?:#[^)]*)?\)`)
 	for _, page := range pages(t) {
 		for _, link := range links.FindAllSubmatch(page.Data, -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(page.Path), string(link[1]))); errors.Is(err, os.ErrNotExist) {
