@@ -139,21 +139,32 @@ func (w *rewriter) useCamelCase(v *jsondoc.Value, t *spec.Type) {
 		}
 		isOverridden := func(other *jsondoc.Value) bool { return other != member && other.Key() == field.Name }
 		if slices.ContainsFunc(v.Members(), isOverridden) {
-			kind := LostDetail
-			if field.Counterpart != "" || field.Name == "securitySchemes" {
-				kind = map[bool]LossKind{true: LostAuth, false: LostEndpoint}[strings.HasPrefix(field.Name, "security")]
-			}
-			w.lose(kind, member, "this key appears more than once, and only its last value stays")
+			w.lose(lossKindOf(member), member, "this key appears more than once, and only its last value stays")
 			v.DeleteFunc(isOverridden)
 		}
 		w.useCamelCase(member, field.Type)
 	}
 }
 
+// lossKindOf says what is at stake in a field.
+func lossKindOf(v *jsondoc.Value) LossKind {
+	if authdoc.Holds(v) {
+		return LostAuth
+	}
+	if pointer := v.Pointer(); pointer == "/url" || strings.Contains(pointer, "Interfaces") {
+		return LostEndpoint
+	}
+	return LostDetail
+}
+
 func (w *rewriter) convertAuth() {
 	lose := func(losses []authdoc.Loss) {
 		for _, loss := range losses {
-			w.lose(map[bool]LossKind{true: LostDetail, false: LostAuth}[loss.Harmless], loss.At, "%s", loss.Message)
+			kind := LostAuth
+			if loss.Harmless {
+				kind = LostDetail
+			}
+			w.lose(kind, loss.At, "%s", loss.Message)
 		}
 	}
 	switch old := authdoc.ReadAuthentication(w.root); {

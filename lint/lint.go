@@ -52,11 +52,8 @@ type Spec struct{ versions spec.Versions }
 
 // ParseSpec reads a release such as "0.2.6", "0.3" or "1.0", or "dual".
 func ParseSpec(name string) (Spec, error) {
-	versions, ok := spec.Parse(name)
-	if !ok {
-		return Spec{}, fmt.Errorf("%q is no A2A version: choose 0.1, 0.2.0 to 0.2.6, 0.3, 1.0 or dual", name)
-	}
-	return Spec{versions}, nil
+	versions, err := spec.Parse(name)
+	return Spec{versions}, err
 }
 
 // A Finding is one mistake. Its message names the bad value and what to write instead.

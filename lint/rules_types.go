@@ -23,7 +23,7 @@ var nullValue = &Rule{
 			switch {
 			case d.Field != nil:
 				p.report(v, name(v)+" is null; leave it out").safeFix("Remove it", func() { parent.Delete(v.Key()) })
-			case parent.Kind() == jsondoc.Array && !isAuth(v):
+			case parent.Kind() == jsondoc.Array && !authdoc.Holds(v):
 				p.report(v, name(v)+" is null; leave it out").safeFix("Remove it", func() {
 					if v.Parent() != nil {
 						parent.DeleteFunc(func(element *jsondoc.Value) bool { return !element.IsSet() })
@@ -38,16 +38,6 @@ var nullValue = &Rule{
 	},
 }
 
-// isAuth reports whether a value lies in a field about auth, where a fix must not guess.
-func isAuth(v *jsondoc.Value) bool {
-	for ; v != nil; v = v.Parent() {
-		if strings.HasPrefix(v.Key(), "security") || v.Key() == "authentication" {
-			return true
-		}
-	}
-	return false
-}
-
 var wrongType = &Rule{
 	ID: "a2a.wrong-type", Severity: Warning,
 	Summary: "A value has the wrong JSON type.",
@@ -58,11 +48,11 @@ var wrongType = &Rule{
 			v := d.Value
 			problem := name(v) + " must be " + d.Type.Kind.String() + ", not " + p.show(v)
 			switch replacement, safe := coerce(v, d.Type); {
-			case replacement != nil && (v.Kind() < jsondoc.Array || isAuth(v)):
+			case replacement != nil && (v.Kind() < jsondoc.Array || authdoc.Holds(v)):
 				p.report(v, problem+"; write "+brief(string(replacement.Compact()))).fixTo(v, replacement, safe)
 			case replacement != nil:
 				p.report(v, problem+example(d)).Fix = &Fix{"Make it " + d.Type.Kind.String(), safe, func() { v.Replace(replacement) }}
-			case d.Field != nil && d.Field.Counterpart == "" && !isAuth(v) && (d.Field.Required == 0 || v.Key() == "capabilities") && v.Parent().Get("x-"+v.Key()) == nil:
+			case d.Field != nil && d.Field.Counterpart == "" && !authdoc.Holds(v) && (d.Field.Required == 0 || v.Key() == "capabilities") && v.Parent().Get("x-"+v.Key()) == nil:
 				aside := "x-" + v.Key()
 				p.report(v, problem+example(d)).unsafeFix("Set it aside as "+quote(aside), func() {
 					if v.Parent() != nil {
@@ -101,7 +91,7 @@ func coerce(v *jsondoc.Value, want *spec.Type) (replacement *jsondoc.Value, safe
 	case want == spec.LegacyRequirement && v.Str() != "":
 		return jsondoc.NewObject(jsondoc.NewArray().As(text)), false
 	case want.Kind == jsondoc.Array && want.Elem.Kind == jsondoc.String && v.Kind() == jsondoc.String:
-		if isAuth(v) { // OAuth writes scopes with spaces between them
+		if authdoc.Holds(v) { // OAuth writes scopes with spaces between them
 			return jsondoc.NewStrings(strings.Fields(strings.ReplaceAll(text, ",", " "))...), false
 		}
 		if v.Key() == "examples" || !strings.Contains(text, ",") {
@@ -129,7 +119,7 @@ func coerce(v *jsondoc.Value, want *spec.Type) (replacement *jsondoc.Value, safe
 // wrapInList mends a single entry that stands where a list of them belongs.
 func wrapInList(v *jsondoc.Value, want *spec.Type) (*jsondoc.Value, bool) {
 	list := jsondoc.NewArray(v)
-	if isAuth(v) {
+	if authdoc.Holds(v) {
 		if v.Len() == 0 || authdoc.ReadRequirements(list).Malformed || want.Elem.Kind != jsondoc.Object {
 			return nil, false
 		}

@@ -194,3 +194,13 @@ func RespellRequirements(owner *jsondoc.Value, to spec.Versions) {
 func Owners(root *jsondoc.Value) []*jsondoc.Value {
 	return append([]*jsondoc.Value{root}, root.Get("skills").Elements()...)
 }
+
+// Holds reports whether a value is, or lies inside, a field about auth.
+func Holds(v *jsondoc.Value) bool {
+	for ; v != nil; v = v.Parent() {
+		if strings.HasPrefix(v.Key(), "security") || v.Key() == "authentication" {
+			return true
+		}
+	}
+	return false
+}

@@ -47,19 +47,6 @@ func collectLessOften() (restore func()) {
 	return func() { runtime.KeepAlive(ballast) }
 }
 
-// readCards reads all the inputs. Those that fail are reported and left out.
-func (a *app) readCards(args []string) ([]input.Input, error) {
-	var cards []input.Input
-	_, err := eachCard(a, args, func(in input.Input) input.Input { return in }, func(in input.Input) {
-		if in.Err != nil {
-			a.inputFailed(in.Path, in.Err)
-		} else {
-			cards = append(cards, in)
-		}
-	})
-	return cards, err
-}
-
 // readCard reads an argument that must name one card. Whether that could be read is in the input's Err.
 func (a *app) readCard(arg string) (input.Input, error) {
 	var found []input.Input

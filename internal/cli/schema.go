@@ -17,9 +17,9 @@ func (a *app) schemaCommand() *cobra.Command {
 	name := cmd.Flags().String("spec", "", "the A2A `version` (0.1, 0.2.x, 0.3, 1.0, dual)")
 	formatFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
-		versions, ok := spec.Parse(*name)
-		if !ok && *name != "" {
-			return usagef("%q is no A2A version: choose 0.1, 0.2.0 to 0.2.6, 0.3, 1.0 or dual", *name)
+		versions, err := spec.Parse(*name)
+		if err != nil && *name != "" {
+			return usageError{err}
 		}
 		return a.print(spec.JSONSchema(versions).Pretty())
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/agentcard/agentcard/internal/authdoc"
 	"github.com/agentcard/agentcard/internal/jsondoc"
 )
 
@@ -139,13 +140,7 @@ func namesSecret(key string) bool {
 
 // isSchemesValue reports whether v stands where people paste a key into the scheme that describes it.
 func isSchemesValue(v *jsondoc.Value) bool {
-	if key := v.Key(); key != "value" && key != "key" && key != "default" {
-		return false
-	}
-	for v.Parent().Parent() != nil {
-		v = v.Parent()
-	}
-	return strings.HasPrefix(v.Key(), "security") || strings.HasPrefix(v.Key(), "auth")
+	return (v.Key() == "value" || v.Key() == "key" || v.Key() == "default") && authdoc.Holds(v)
 }
 
 // looksRandom tells a credential from the prose, URLs, header names and wallet addresses that such fields also hold.

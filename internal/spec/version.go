@@ -3,6 +3,7 @@
 package spec
 
 import (
+	"fmt"
 	"math/bits"
 	"strconv"
 	"strings"
@@ -119,15 +120,15 @@ func (r Release) Exists() bool {
 }
 
 // Parse reads the name that a user gives to a specification: a release, or "dual".
-func Parse(name string) (Versions, bool) {
+func Parse(name string) (Versions, error) {
 	if name == "dual" {
-		return Dual, true
+		return Dual, nil
 	}
 	r, ok := ParseRelease(name)
 	if !ok || !r.Exists() {
-		return 0, false
+		return 0, fmt.Errorf("%q is no A2A version: choose 0.1, 0.2.0 to 0.2.6, 0.3, 1.0 or dual", name)
 	}
-	return r.Version(), true
+	return r.Version(), nil
 }
 
 // The standard protocol bindings.
