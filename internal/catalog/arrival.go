@@ -15,21 +15,23 @@ import (
 	"github.com/agentcard/agentcard/discover"
 	"github.com/agentcard/agentcard/internal/report"
 	"github.com/agentcard/agentcard/lint"
+	"github.com/agentcard/agentcard/sign"
 )
 
 // An arrival is one card on its way in.
 type arrival struct {
-	// get sets card, and for a URL also the source in agent. It is nil once they are set.
-	get  func(context.Context, *arrival) error
-	card *card.Card
+	// get sets card, and for a URL also the source in agent. It is nil where they are set already.
+	get   func(context.Context, *arrival) error
+	card  *card.Card
+	shown reading
 	// agent is as the card and its source describe it. Its ID is set only where the caller chose one.
 	agent storedAgent
 	// refreshes is the agent as it stood when its refresh began.
 	refreshes *storedAgent
-	// listedBefore counts the arrivals just before this one, which its site lists and which may include it.
-	listedBefore int
-	remote       bool
-	result       ImportResult
+	// item is the place in the request of the item that gave it.
+	item   int
+	remote bool
+	result ImportResult
 }
 
 const (
@@ -45,12 +47,6 @@ func (a *arrival) refusef(code card.Code, format string, args ...any) {
 }
 
 func (a *arrival) needsEntry() bool { return a.result.Error == nil || a.refreshes != nil }
-
-// repeats reports whether this is a site's own card, which its listing has given under another URL.
-func (a *arrival) repeats(earlier []ImportResult) bool {
-	listed := earlier[max(len(earlier)-a.listedBefore, 0):]
-	return a.result.Error != nil && slices.ContainsFunc(listed, func(r ImportResult) bool { return r.ID == a.result.ID && r.Fingerprint == a.result.Fingerprint })
-}
 
 func (a *arrival) setAddress(address, entry string) {
 	a.agent.Address, a.agent.Source = address, Source{URL: discover.Redact(address), Entry: entry}
@@ -89,7 +85,7 @@ func (c *Catalog) expand(ctx context.Context, items []Item) []*arrival {
 			lists[i] = []*arrival{fromText(item)}
 		}
 		for _, a := range lists[i] {
-			a.agent.ID = items[i].ID
+			a.agent.ID, a.item = items[i].ID, i
 		}
 		return true
 	})
@@ -160,7 +156,7 @@ func (c *Catalog) discover(ctx context.Context, item Item) []*arrival {
 		}
 		arrivals = append(arrivals, a)
 	}
-	if own.listedBefore = len(arrivals); err == nil || len(arrivals) == 0 {
+	if err == nil || len(arrivals) == 0 {
 		arrivals = append(arrivals, own)
 	}
 	return arrivals
@@ -191,18 +187,22 @@ func (c *Catalog) examineSome(ctx context.Context, arrivals []*arrival, request 
 
 // examine does all that needs no database, and so no lock.
 func (c *Catalog) examine(a *arrival, request ImportRequest) {
-	checked, agent, r := c.lint(a.card), &a.agent, &a.result
+	a.shown = c.read(a.card)
+	checked, agent, r := a.shown.report, &a.agent, &a.result
 	r.Format, r.Spec, r.Score, r.Grade = "A2A Agent Card", checked.Spec, checked.Score, checked.Grade
 	if request.DryRun {
 		r.Findings = checked.Findings
 	}
-	if refusal := checkMeaning(a.card); refusal != nil {
+	if refusal := cmp.Or(checkMeaning(a.card), checkExpansion(a.card)); refusal != nil {
 		a.refuse(refusal)
 		return
 	}
-	agent.describe(a.card, checked)
-	agent.Namespace, agent.Signature, agent.Digest = namespaceOf(a.card), c.verify(a.card), digest(a.card.Doc().Source)
-	r.ID, r.Name, r.Namespace, r.Version = cmp.Or(agent.ID, idOf(a.card)), agent.Name, agent.Namespace, agent.Version
+	agent.describe(a.shown)
+	if agent.Fingerprint = a.card.Fingerprint(); agent.Endpoint != "" {
+		agent.EndpointDigest = digest(a.card.Interfaces[0].URL)
+	}
+	agent.Namespace, agent.Signature, agent.Digest = namespaceOf(a.shown.Card), c.verify(a.card), digest(a.card.Doc().Source)
+	r.ID, r.Name, r.Namespace, r.Version = cmp.Or(agent.ID, idOf(a.shown.Card)), agent.Name, agent.Namespace, agent.Version
 	r.Fingerprint, r.Signature = agent.Fingerprint, agent.Signature
 	for _, threshold := range []lint.Severity{c.options.FailOn, request.FailOn} {
 		if checked.Fails(threshold) {
@@ -213,7 +213,7 @@ func (c *Catalog) examine(a *arrival, request ImportRequest) {
 			return
 		}
 	}
-	if c.options.RequireSignature && agent.Signature.Status != "valid" {
+	if c.options.RequireSignature && agent.Signature.Status != string(sign.Valid) {
 		a.refusef(SignatureRequired, "this catalog takes only cards with a valid signature from a key that it trusts, and this card's status is %s; sign it with `agentcard sign`", agent.Signature.Status)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentcard/agentcard/card"
+	"github.com/agentcard/agentcard/internal/jsondoc"
 	"github.com/agentcard/agentcard/lint"
 )
 
@@ -13,10 +14,27 @@ import (
 // A new facet raises it by itself. For any other change to those rules, raise the first number.
 func derivation() int { return 1*1000 + len(Facets()) }
 
+// A reading is a card as the catalog shows it: linted, and with any secret in it masked.
+// Only an export has the card itself.
+type reading struct {
+	*card.Card
+	report *lint.Report
+}
+
+func (c *Catalog) read(original *card.Card) reading {
+	r := reading{original, lint.Check(original, lint.Options{Severities: c.options.Severities})}
+	if r.report.Source != original.Doc().Source {
+		if masked, err := jsondoc.Parse([]byte(r.report.Source)); err == nil { // a mask keeps JSON whole
+			r.Card = card.FromDoc(masked)
+		}
+	}
+	return r
+}
+
 // describe sets the fields that come from the card alone.
-func (a *Agent) describe(c *card.Card, report *lint.Report) {
+func (a *Agent) describe(c reading) {
 	a.Name, a.Version, a.Description, a.Layout = c.Name, c.Version, c.Description, c.Layout
-	a.Score, a.Grade, a.Fingerprint = report.Score, report.Grade, c.Fingerprint()
+	a.Score, a.Grade = c.report.Score, c.report.Grade
 	a.Protocols, a.Endpoint = distinct(mapped(c.Interfaces, card.Interface.Speaks)), ""
 	if len(c.Interfaces) > 0 {
 		a.Endpoint = c.Interfaces[0].URL
@@ -30,7 +48,7 @@ func (a *Agent) describe(c *card.Card, report *lint.Report) {
 }
 
 func searchText(c *card.Card) string {
-	return encode(Document{Name: c.Name, Description: c.Description, Skills: mapped(c.Skills, func(s card.Skill) SkillText {
+	return encode(Document{Name: c.Name, Description: c.Description, Version: c.Version, Skills: mapped(c.Skills, func(s card.Skill) SkillText {
 		return SkillText{s.ID, s.Name, s.Description, s.Tags, s.Examples}
 	})})
 }
@@ -48,12 +66,9 @@ func (c *Catalog) deriveAgain(ctx context.Context) error {
 				return err
 			}
 			for _, agent := range agents {
-				latest, _, err := loadCard(ctx, w, &agent.Agent, 0)
-				if err != nil {
+				if err := w.rewriteAgent(ctx, agent); err != nil {
 					return err
 				}
-				agent.describe(latest, c.lint(latest))
-				w.putAgent(agent, latest)
 			}
 			return nil
 		})

@@ -29,7 +29,7 @@ type Detail struct {
 	DocumentationURL   string             `json:"documentationUrl,omitempty"`
 	Findings           []lint.Finding     `json:"findings"`
 
-	// Card is the parsed card, with the imported bytes. The API doesn't carry it.
+	// Card is the parsed card, with the imported bytes. Unlike the other fields, it has no secret masked. The API doesn't carry it.
 	Card *card.Card `json:"-"`
 }
 
@@ -89,20 +89,22 @@ func (c *Catalog) Detail(ctx context.Context, id string, revision int) (*Detail,
 	if err != nil {
 		return nil, err
 	}
-	parsed, stored, err := loadCard(ctx, c.db, &agent.Agent, revision)
+	original, stored, err := loadCard(ctx, c.db, &agent.Agent, revision)
 	if err != nil {
 		return nil, err
 	}
-	report := c.lint(parsed)
+	shown := c.read(original)
+	parsed := shown.Card
 	d := &Detail{
-		Agent: agent.Agent, LatestRevision: agent.Revision, Card: parsed, Findings: report.Findings,
+		Agent: agent.Agent, LatestRevision: agent.Revision, Card: original, Findings: shown.report.Findings,
 		Capabilities: capabilityFlags(parsed), Schemes: parsed.Schemes, Security: parsed.Security, Auth: parsed.Explain(parsed.Security),
 		DefaultInputModes: parsed.DefaultInputModes, DefaultOutputModes: parsed.DefaultOutputModes,
 		Provider: parsed.Provider, DocumentationURL: parsed.DocumentationURL,
 		Servers:    mapped(parsed.Interfaces, func(i card.Interface) Server { return Server{i.URL, i.Binding, i.Speaks(), i.Tenant} }),
 		Extensions: mapped(parsed.Capabilities.Extensions, func(e card.Extension) Extension { return Extension{e.URI, e.Description, e.Required} }),
 	}
-	d.describe(parsed, report)
+	d.describe(shown)
+	d.Fingerprint = stored.Fingerprint
 	d.Revision, d.Signature, d.UpdatedAt, d.UpdatedBy = stored.Revision.Revision, stored.Signature, stored.CreatedAt, stored.CreatedBy
 	d.Skills = mapped(parsed.Skills, func(s card.Skill) Skill {
 		auth := d.Auth

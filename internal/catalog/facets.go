@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agentcard/agentcard/card"
+	"github.com/agentcard/agentcard/internal/spec"
 )
 
 // A Facet is a property by which agents can be filtered.
@@ -17,6 +18,8 @@ type Facet struct {
 	NeedsAll bool
 
 	values func(*Agent, *card.Card) []string
+	// meant, if set, turns what a person asks for into a value.
+	meant func(string) string
 }
 
 const namespaceFacet = "namespace"
@@ -25,7 +28,7 @@ const namespaceFacet = "namespace"
 // of the API and a control on the pages, and stored agents get their values when the catalog next opens.
 func Facets() []Facet {
 	return []Facet{
-		{Name: namespaceFacet, Title: "Namespace", Help: "in this namespace",
+		{Name: namespaceFacet, Title: "Namespace", Help: "in this namespace", meant: NamespaceKey,
 			values: func(a *Agent, _ *card.Card) []string { return []string{NamespaceKey(a.Namespace)} }},
 		{Name: "tag", Title: "Tag", Help: "with this tag on a skill", NeedsAll: true,
 			values: func(a *Agent, _ *card.Card) []string { return a.Tags }},
@@ -33,7 +36,7 @@ func Facets() []Facet {
 		{Name: "capability", Title: "Capability", Help: "with this capability, such as streaming or pushNotifications", NeedsAll: true, values: capabilitiesOn},
 		{Name: "transport", Title: "Transport", Help: "with an endpoint of this transport, such as JSONRPC, HTTP+JSON or GRPC", values: transports},
 		{Name: "auth", Title: "Auth", Help: "with this auth: apiKey, http, oauth2, openIdConnect, mutualTLS, other or none", values: authKinds},
-		{Name: "protocol", Title: "Protocol", Help: "that speak this A2A version, such as 0.3 or 1.0",
+		{Name: "protocol", Title: "Protocol", Help: "that speak this A2A version, such as 0.3 or 1.0", meant: spec.MajorMinor,
 			values: func(a *Agent, _ *card.Card) []string { return a.Protocols }},
 		{Name: "grade", Title: "Grade", Help: "with this grade, from A to F",
 			values: func(a *Agent, _ *card.Card) []string { return []string{a.Grade} }},

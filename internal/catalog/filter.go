@@ -52,14 +52,15 @@ func (c *Catalog) Matcher(ctx context.Context, filter Filter) (func(Terms) bool,
 	for _, name := range slices.Sorted(maps.Keys(filter)) {
 		values := filter[name]
 		i := slices.IndexFunc(facets, func(f Facet) bool { return f.Name == name })
+		if i >= 0 && facets[i].meant != nil {
+			values = mapped(values, facets[i].meant)
+		}
 		switch {
 		case i < 0:
 			return nil, invalidf("there is no filter %.50q; choose from %s", name, strings.Join(mapped(facets, func(f Facet) string { return f.Name }), ", "))
 		case len(values) > maxFilterValues:
 			return nil, invalidf("a filter takes %d values at most", maxFilterValues)
 		case len(values) == 0:
-		case name == namespaceFacet:
-			groups = append(groups, c.terms.find(name, mapped(values, NamespaceKey)...))
 		case facets[i].NeedsAll:
 			groups = append(groups, mapped(values, func(value string) []uint32 { return c.terms.find(name, value) })...)
 		default:

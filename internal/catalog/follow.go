@@ -13,7 +13,7 @@ import (
 // A Cursor is a point in the order of writes, of all processes. Zero is before the first.
 type Cursor int64
 
-// A Document is what an index needs of one agent.
+// A Document is what an index needs of one agent. Secrets in its text are masked.
 type Document struct {
 	ID string `json:"-"`
 	// Gone is set for an agent that was removed or purged. Drop it, if you have it: it has no text.
@@ -22,6 +22,7 @@ type Document struct {
 	Terms       Terms  `json:"-"`
 	Name        string `json:"name"`
 	Description string `json:"description,omitempty"`
+	Version     string `json:"version,omitempty"`
 	// Skills are in the order of the latest card, as in [Detail].
 	Skills []SkillText `json:"skills"`
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,7 +11,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/agentcard/agentcard/card"
-	"github.com/agentcard/agentcard/internal/jsondoc"
 )
 
 const (
@@ -72,32 +70,4 @@ func isID(id string) bool {
 	return len(id) <= maxIDBytes && utf8.ValidString(id) && !strings.ContainsFunc(id, func(r rune) bool {
 		return !unicode.In(r, unicode.L, unicode.N, unicode.M) && !strings.ContainsRune("/-_.~@+:=,", r)
 	})
-}
-
-// checkMeaning refuses a card that can't be made into entries.
-func checkMeaning(c *card.Card) *card.Refusal {
-	root := c.Doc().Root
-	refuse := func(at *jsondoc.Value, format string, args ...any) *card.Refusal {
-		start, _ := at.Span()
-		position := jsondoc.NewLocator(c.Doc().Source).At(start)
-		return &card.Refusal{Code: card.InputSemanticInvalid, Message: fmt.Sprintf(format, args...), Line: position.Line, Column: position.Column}
-	}
-	if strings.TrimSpace(c.Name) == "" {
-		return refuse(root, `the card has no name; give it one, as in "name": "Tides"`)
-	}
-	skills := root.Get("skills")
-	if skills == nil {
-		return nil
-	}
-	if skills.Kind() != jsondoc.Array {
-		return refuse(skills, `"skills" is %s; write a list of skills, each with an id and a name`, skills.Kind())
-	}
-	for i, skill := range skills.Children() {
-		for _, key := range []string{"id", "name"} {
-			if strings.TrimSpace(skill.Get(key).Str()) == "" {
-				return refuse(skill, "skill %d has no %s; write each skill as an object with a string for \"id\" and for \"name\"", i+1, key)
-			}
-		}
-	}
-	return nil
 }

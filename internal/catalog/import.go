@@ -96,7 +96,33 @@ func (c *Catalog) Import(ctx context.Context, request ImportRequest) ([]ImportRe
 			return nil, err
 		}
 	}
-	return c.take(ctx, c.expand(ctx, request.Items), request)
+	arrivals := c.expand(ctx, request.Items)
+	items := mapped(arrivals, func(a *arrival) int { return a.item })
+	results, err := c.take(ctx, arrivals, request)
+	if len(arrivals) > len(request.Items) {
+		results = dropAliases(results, items)
+	}
+	return results, err
+}
+
+// dropAliases leaves out a conflict that is only one site serving one card at two URLs.
+func dropAliases(results []ImportResult, items []int) []ImportResult {
+	type key struct {
+		item            int
+		id, fingerprint string
+	}
+	taken, kept := map[key]bool{}, []ImportResult{}
+	for i, r := range results {
+		if r.Error == nil {
+			taken[key{items[i], r.ID, r.Fingerprint}] = true
+		}
+	}
+	for i, r := range results {
+		if r.Error == nil || r.Error.Code != card.SourceConflict || !taken[key{items[i], r.ID, r.Fingerprint}] {
+			kept = append(kept, r)
+		}
+	}
+	return kept
 }
 
 func (item Item) check() error {
@@ -139,9 +165,7 @@ func (c *Catalog) take(ctx context.Context, arrivals []*arrival, request ImportR
 				return err
 			}
 			for _, a := range batch {
-				if !a.repeats(results) {
-					results = append(results, a.result)
-				}
+				results = append(results, a.result)
 				*a = arrival{} // so that memory doesn't grow with the cards
 			}
 		}

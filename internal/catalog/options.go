@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/agentcard/agentcard/card"
 	"github.com/agentcard/agentcard/discover"
 	"github.com/agentcard/agentcard/lint"
 	"github.com/agentcard/agentcard/sign"
@@ -35,19 +34,4 @@ func (o Options) withDefaults() Options {
 	}
 	o.RefreshEvery = cmp.Or(o.RefreshEvery, DefaultRefreshEvery)
 	return o
-}
-
-func (c *Catalog) lint(parsed *card.Card) *lint.Report {
-	return lint.Check(parsed, lint.Options{Severities: c.options.Severities})
-}
-
-func (c *Catalog) verify(parsed *card.Card) Signature {
-	result := sign.Verify(parsed, c.options.TrustedKeys)
-	signature := Signature{Status: string(result.Status)}
-	for _, s := range result.Signatures {
-		if s.Status == sign.Valid || s.Status == sign.Partial {
-			signature.KeyID = clip(s.KeyID, maxValueBytes)
-		}
-	}
-	return signature
 }

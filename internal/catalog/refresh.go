@@ -11,24 +11,38 @@ import (
 	"time"
 
 	"github.com/agentcard/agentcard/discover"
+	"github.com/agentcard/agentcard/internal/catalog/database"
 	"github.com/agentcard/agentcard/internal/report"
 )
 
 const (
 	// claimSize agents are fetched at a time, and claimLife is how long other replicas leave them alone.
 	claimSize = 2 * parallelFetches
-	claimLife = 10 * time.Minute
+	claimLife = 2 * time.Minute
 	// maxDoublings bounds the backoff from a source that keeps failing.
-	maxDoublings = 4
+	maxDoublings  = 4
+	leastPatience = 900
 )
 
-// nextRefresh returns when an agent is due, or nil if it never is. The jitter spreads out what was imported together.
-func (c *Catalog) nextRefresh(agent *Agent) any {
+// checkedAt returns when an agent's card was last fetched, or nil if it isn't to be refreshed.
+func checkedAt(agent *Agent) any {
 	if agent.Source.URL == "" || agent.IsRemoved() {
 		return nil
 	}
-	wait := c.options.RefreshEvery << min(max(agent.Health.Failures-1, 0), maxDoublings)
-	return agent.Health.CheckedAt.Add(time.Duration(float64(wait) * (0.9 + 0.2*rand.Float64()))).UnixMilli()
+	return agent.Health.CheckedAt.UnixMilli()
+}
+
+// patience returns the wait for the next refresh, in thousandths of the interval, which is the
+// server's to choose. The jitter spreads out what was imported together.
+func patience(health Health) int {
+	return (leastPatience + rand.IntN(200)) << min(max(health.Failures-1, 0), maxDoublings)
+}
+
+func (c *Catalog) due(ctx context.Context, q database.Querier, limit int) ([]*storedAgent, error) {
+	at, every := now().UnixMilli(), c.options.RefreshEvery.Milliseconds()
+	return records[*storedAgent](ctx, q, `SELECT record FROM agents
+		WHERE checked_at <= $1 AND checked_at + patience * $2 / 1000 <= $3 AND claimed_until <= $3 ORDER BY checked_at LIMIT $4`,
+		at-leastPatience*every/1000, every, at, limit)
 }
 
 // Refresh fetches the agents' cards again now, and with no ids those of all that came from a URL.
@@ -40,7 +54,7 @@ func (c *Catalog) Refresh(ctx context.Context, ids []string) ([]ImportResult, er
 	}
 	var agents []*storedAgent
 	if len(ids) == 0 {
-		if agents, err = records[*storedAgent](ctx, c.db, "SELECT record FROM agents WHERE refresh_at IS NOT NULL ORDER BY seq"); err != nil {
+		if agents, err = records[*storedAgent](ctx, c.db, "SELECT record FROM agents WHERE checked_at IS NOT NULL ORDER BY seq"); err != nil {
 			return nil, err
 		}
 		agents = slices.DeleteFunc(agents, func(a *storedAgent) bool { return !p.sees(a.Namespace) })
@@ -66,24 +80,23 @@ func (c *Catalog) RefreshDue(ctx context.Context) ([]ImportResult, error) {
 	if _, err := RequireWhole(ctx, Write); err != nil {
 		return nil, err
 	}
-	const due = "SELECT record FROM agents WHERE refresh_at <= $1 ORDER BY refresh_at LIMIT $2"
-	agents, err := records[*storedAgent](ctx, c.db, due, now().UnixMilli(), 1)
+	agents, err := c.due(ctx, c.db, 1)
 	if err != nil || len(agents) == 0 { // an idle server takes no lock
 		return nil, err
 	}
-	schedule := func(ctx context.Context, w *writer, at time.Time) error {
+	claim := func(ctx context.Context, w *writer, until time.Time) error {
 		for _, agent := range agents {
-			if _, err := w.ExecContext(ctx, "UPDATE agents SET refresh_at = $1 WHERE id = $2 AND refresh_at IS NOT NULL", at.UnixMilli(), agent.ID); err != nil {
+			if _, err := w.ExecContext(ctx, "UPDATE agents SET claimed_until = $1 WHERE id = $2", until.UnixMilli(), agent.ID); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
 	err = c.write(ctx, func(w *writer) error {
-		if agents, err = records[*storedAgent](ctx, w, due, w.at.UnixMilli(), claimSize); err != nil {
+		if agents, err = c.due(ctx, w, claimSize); err != nil {
 			return err
 		}
-		return schedule(ctx, w, w.at.Add(claimLife))
+		return claim(ctx, w, w.at.Add(claimLife))
 	})
 	if err != nil {
 		return nil, err
@@ -92,7 +105,7 @@ func (c *Catalog) RefreshDue(ctx context.Context) ([]ImportResult, error) {
 	if agents = agents[len(results):]; err != nil { // hand back the rest; if that fails too, the claim runs out
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 		defer cancel()
-		_ = c.write(ctx, func(w *writer) error { return schedule(ctx, w, w.at) })
+		_ = c.write(ctx, func(w *writer) error { return claim(ctx, w, w.at) })
 	}
 	return results, err
 }
@@ -157,9 +170,5 @@ func (l *ledger) enterRefresh(ctx context.Context, a *arrival) error {
 	if next.Health.Status == old.Health.Status {
 		return l.w.putQuietly(ctx, &next)
 	}
-	latest, err := l.latestCard(ctx, old)
-	if err == nil {
-		l.w.putAgent(&next, latest)
-	}
-	return err
+	return l.w.rewriteAgent(ctx, &next)
 }

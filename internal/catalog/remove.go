@@ -17,17 +17,12 @@ func (c *Catalog) setRemoved(ctx context.Context, id string, removed bool) error
 		if agent.IsRemoved() == removed {
 			return nil
 		}
-		latest, _, err := loadCard(ctx, w, &agent.Agent, 0)
-		if err != nil {
-			return err
-		}
 		kind := AgentUndeleted
 		if agent.RemovedAt = (time.Time{}); removed {
 			kind, agent.RemovedAt = AgentRemoved, w.at
 		}
-		w.putAgent(agent, latest)
 		w.announce(kind, &agent.Agent, removed, "")
-		return nil
+		return w.rewriteAgent(ctx, agent)
 	})
 }
 

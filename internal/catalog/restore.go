@@ -103,8 +103,9 @@ func (r *restorer) take(ctx context.Context, line backupLine) error {
 		if err != nil {
 			return err
 		}
-		line.Agent.describe(latest, r.catalog.lint(latest))
-		r.putAgent(line.Agent, latest)
+		shown := r.catalog.read(latest)
+		line.Agent.describe(shown)
+		r.putAgent(line.Agent, shown)
 		r.last = nil
 	case line.Token != nil:
 		return r.putToken(ctx, line.Token.Token, line.Token.Hash)

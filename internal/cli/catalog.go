@@ -60,7 +60,12 @@ type catalogRun func(ctx context.Context, service catalog.Service, args []string
 
 // run makes a RunE that opens the catalog, does the work as the user, and closes it.
 func (c *catalogApp) run(work catalogRun) func(*cobra.Command, []string) error {
-	return func(_ *cobra.Command, args []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		for _, name := range []string{"db", "server"} { // a script's unset variable must not mean the default catalog
+			if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+				return usagef("--%s is empty", name)
+			}
+		}
 		service, err := c.open()
 		if err != nil {
 			return err
@@ -123,8 +128,12 @@ func (c *catalogApp) catalogSettings() (*catalog.Settings, error) {
 	return chosen, err
 }
 
+func (c *catalogApp) address() string {
+	return cmp.Or(c.db, os.Getenv("AGENTCARD_DB"), filepath.Join(xdg.DataHome, "agentcard", "catalog.db"))
+}
+
 func (c *catalogApp) openDatabase(options catalog.Options) (*catalog.Catalog, error) {
-	address := cmp.Or(c.db, os.Getenv("AGENTCARD_DB"), filepath.Join(xdg.DataHome, "agentcard", "catalog.db"))
+	address := c.address()
 	if !database.IsPostgres(address) && (input.IsURL(address) || strings.Contains(address, "dbname=")) {
 		return nil, usagef("--db takes a SQLite file's path or a postgres:// URL; for a catalog server, use --server")
 	}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"github.com/agentcard/agentcard/internal/atomicfile"
 	"github.com/agentcard/agentcard/internal/catalog"
 	"github.com/agentcard/agentcard/internal/catalog/text"
+	"github.com/agentcard/agentcard/internal/input"
 	"github.com/agentcard/agentcard/internal/report"
 )
 
@@ -100,6 +100,12 @@ func (c *catalogApp) backupCommand() *cobra.Command {
 		Args:    wantArgs(0, 1, "one file"),
 	}
 	file := cmd.Flags().StringP("output", "o", "-", "the same as FILE")
+	cmd.PreRunE = func(*cobra.Command, []string) error { // or a mistyped --db would put an empty backup over a good one
+		if address := c.address(); c.serverURL() == "" && !input.IsURL(address) && !isSQLiteFile(address) {
+			return fmt.Errorf("there is no catalog at %s; check --db", address)
+		}
+		return nil
+	}
 	cmd.RunE = c.run(func(ctx context.Context, service catalog.Service, args []string) error {
 		if len(args) > 0 {
 			*file = args[0]
@@ -150,7 +156,7 @@ func (c *catalogApp) restoreCommand() *cobra.Command {
 			defer file.Close()
 			from = file
 		} else if isTerminal(from) {
-			return usageError{errors.New("give a backup's file, or pipe one in")}
+			return usagef("give a backup's file, or pipe one in")
 		}
 		totals, err := service.Restore(ctx, from)
 		if err != nil {

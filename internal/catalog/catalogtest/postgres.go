@@ -20,6 +20,8 @@ type Cluster struct {
 	bin, dir  string
 	port      int
 	databases atomic.Int64
+	// remove stops the server and deletes its files.
+	remove func()
 }
 
 // shared serves all the tests of one package.
@@ -70,6 +72,9 @@ func newCluster(bin string) (*Cluster, error) {
 		return nil, err
 	}
 	c := &Cluster{bin: bin, dir: dir}
+	if err = c.watch(); err != nil {
+		return nil, errors.Join(err, os.Remove(dir))
+	}
 	if os.Geteuid() == 0 {
 		err = exec.Command("chown", "nobody", dir).Run()
 	}
@@ -83,9 +88,23 @@ func newCluster(bin string) (*Cluster, error) {
 		err = c.Start()
 	}
 	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(dir))
+		c.remove()
+		return nil, err
 	}
 	return c, nil
+}
+
+// watch sets remove. A shell does the work when its input closes, so that not even a panic leaves a server behind.
+func (c *Cluster) watch() error {
+	stop := c.command("pg_ctl", "stop", "--wait", "--mode=immediate")
+	watcher := exec.Command("sh", append([]string{"-c", `trap '' INT; read _; "$@"; rm -rf "$0"`, c.dir}, stop.Args...)...)
+	watcher.Dir = c.dir
+	input, err := watcher.StdinPipe()
+	if err != nil {
+		return err
+	}
+	c.remove = func() { _, _ = input.Close(), watcher.Wait() }
+	return watcher.Start()
 }
 
 // freePort is for PostgreSQL, which takes no port 0.
@@ -97,14 +116,18 @@ func freePort() (int, error) {
 	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
 }
 
-func (c *Cluster) run(program string, args ...string) error {
+func (c *Cluster) command(program string, args ...string) *exec.Cmd {
 	args = append([]string{filepath.Join(c.bin, program), "-D", filepath.Join(c.dir, "data")}, args...)
 	if os.Geteuid() == 0 { // PostgreSQL refuses to run as root
 		args = append([]string{"runuser", "-u", "nobody", "--"}, args...)
 	}
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = c.dir
-	if output, err := cmd.CombinedOutput(); err != nil {
+	return cmd
+}
+
+func (c *Cluster) run(program string, args ...string) error {
+	if output, err := c.command(program, args...).CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w\n%s", program, err, output)
 	}
 	return nil
@@ -118,11 +141,6 @@ func (c *Cluster) Start() error {
 
 // Crash stops the server without a checkpoint or a word to its clients.
 func (c *Cluster) Crash() error { return c.run("pg_ctl", "stop", "--wait", "--mode=immediate") }
-
-func (c *Cluster) remove() {
-	_ = c.Crash() // it may be down already
-	_ = os.RemoveAll(c.dir)
-}
 
 // Database returns the address of a new, empty database. It is a schema, which is far quicker to make.
 func (c *Cluster) Database(t testing.TB) string {

@@ -97,6 +97,9 @@ func problem(response *http.Response) error {
 	case p.Status == http.StatusUnauthorized:
 		p.Detail += "; give the token in AGENTCARD_TOKEN"
 	}
+	for _, detail := range p.Errors {
+		p.Detail += "; " + detail.Error()
+	}
 	return &catalog.Error{Status: p.Status, Message: cmp.Or(p.Detail, p.Title)}
 }
 

@@ -114,10 +114,14 @@ func EachIn(ctx context.Context, q Querier, query string, keys []any, visit func
 	return nil
 }
 
-// LockRow runs a query, and keeps other writers from its row until the transaction ends.
-func (tx *Tx) LockRow(ctx context.Context, query string) *sql.Row {
+// LockRow reads one row, and keeps other writers from it until the transaction ends.
+func (tx *Tx) LockRow(ctx context.Context, query string, into ...any) error {
 	if tx.postgres { // in SQLite, a transaction that writes has locked the whole file
+		// A replica that vanishes with the lock must not hold it until TCP notices.
+		if _, err := tx.ExecContext(ctx, "SET LOCAL idle_in_transaction_session_timeout = '2min'"); err != nil {
+			return err
+		}
 		query += " FOR UPDATE"
 	}
-	return tx.QueryRowContext(ctx, query)
+	return tx.QueryRowContext(ctx, query).Scan(into...)
 }

@@ -99,7 +99,7 @@ func (s *Server) admit(r *http.Request, pattern string) (*http.Request, error) {
 
 // turnAway sends a browser to the sign-in page, and tells a program why.
 func (s *Server) turnAway(w http.ResponseWriter, r *http.Request, err error) {
-	isPage := r.Method == http.MethodGet && strings.Contains(r.Header.Get("Accept"), "text/html") && !strings.HasPrefix(r.URL.Path, APIPrefix)
+	isPage := strings.Contains(r.Header.Get("Accept"), "text/html") && !strings.HasPrefix(r.URL.Path, APIPrefix)
 	if isPage && catalog.StatusOf(err) == http.StatusUnauthorized && r.URL.Path != SignInPath {
 		http.Redirect(w, r, SignInPath+"?"+url.Values{"next": {r.URL.RequestURI()}}.Encode(), http.StatusSeeOther)
 		return

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/url"
 	"path"
 	"reflect"
 	"slices"
@@ -73,6 +74,10 @@ func Reply[T any](value T, err error) (*Body[T], error) { return &Body[T]{value}
 func Register[In, Out any](s *Server, role catalog.Role, op huma.Operation, handle func(context.Context, *In) (*Out, error)) {
 	op.Path = APIPrefix + op.Path
 	op.Description = strings.TrimSpace(op.Description + " Needs the role " + string(role) + ".")
+	if op.Responses == nil {
+		op.Responses = map[string]*huma.Response{}
+	}
+	op.Responses["default"] = &huma.Response{Description: "An error", Content: map[string]*huma.MediaType{problemType: {Schema: schemaOf[Problem](s)}}}
 	op.Middlewares = append(huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humago.Unwrap(ctx)
 		_, err := catalog.Require(r.Context(), role)
@@ -94,9 +99,17 @@ func Register[In, Out any](s *Server, role catalog.Role, op huma.Operation, hand
 	})
 }
 
+func schemaOf[T any](s *Server) *huma.Schema {
+	return s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")
+}
+
 // checkParameters keeps a misspelt filter from giving a list that looks right.
 func checkParameters(r *http.Request, op *huma.Operation) error {
-	for name := range r.URL.Query() {
+	query, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return &catalog.Error{Status: http.StatusBadRequest, Message: "the query can't be read: " + err.Error()}
+	}
+	for name := range query {
 		if !slices.ContainsFunc(op.Parameters, func(p *huma.Param) bool { return p.In == "query" && p.Name == name }) {
 			return &catalog.Error{Status: http.StatusBadRequest, Message: "this operation has no parameter " + name + "; " + APIPrefix + "/openapi.json lists them"}
 		}

@@ -45,11 +45,11 @@ func (s *Server) mountAdmin() {
 	backup.Responses = map[string]*huma.Response{"200": {Description: "The backup", Content: lines}}
 	Register(s, catalog.Admin, backup, s.backup)
 	restore := operation(http.MethodPost, "/restore", "restore", "Restore a backup into a catalog that has no agents")
-	restore.RequestBody = &huma.RequestBody{Required: true, Content: lines}
 	Register(s, catalog.Admin, restore, func(ctx context.Context, in *Streamed) (*Body[*catalog.Totals], error) {
 		allowLong(in.ctx)
 		return Reply(c.Restore(ctx, in.ctx.BodyReader()))
 	})
+	s.describeStream(restore, lines)
 }
 
 func (s *Server) backup(ctx context.Context, _ *struct{}) (*huma.StreamResponse, error) {
@@ -69,6 +69,10 @@ func (s *Server) backup(ctx context.Context, _ *struct{}) (*huma.StreamResponse,
 // allowLong gives a request an hour, in place of the usual minutes.
 func allowLong(ctx huma.Context) {
 	_, w := humago.Unwrap(ctx)
-	control, deadline := http.NewResponseController(w), time.Now().Add(time.Hour)
-	_, _ = control.SetReadDeadline(deadline), control.SetWriteDeadline(deadline) // they fail only where there is no deadline
+	setDeadlines(w, time.Hour, time.Hour)
+}
+
+func setDeadlines(w http.ResponseWriter, read, write time.Duration) {
+	control := http.NewResponseController(w) // it fails only where there is no deadline
+	_, _ = control.SetReadDeadline(time.Now().Add(read)), control.SetWriteDeadline(time.Now().Add(write))
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"github.com/agentcard/agentcard/card"
 	"github.com/agentcard/agentcard/internal/catalog"
@@ -15,7 +16,10 @@ import (
 )
 
 // parallelImports bounds the memory that imports hold. Further ones wait, with their bodies unread.
-const parallelImports = 4
+const (
+	parallelImports = 8
+	queuePatience   = 30 * time.Second
+)
 
 // Streamed is embedded in the input of an operation that reads its own body.
 type Streamed struct{ ctx huma.Context }
@@ -24,6 +28,11 @@ type Streamed struct{ ctx huma.Context }
 func (b *Streamed) Resolve(ctx huma.Context) []error {
 	b.ctx = ctx
 	return nil
+}
+
+// describeStream documents a POST's body once it is registered. Before, huma would read the body itself.
+func (s *Server) describeStream(op huma.Operation, content map[string]*huma.MediaType) {
+	s.api.OpenAPI().Paths[APIPrefix+op.Path].Post.RequestBody = &huma.RequestBody{Required: true, Content: content}
 }
 
 type cardInput struct {
@@ -45,9 +54,9 @@ func (s *Server) mountImports() {
 		return op
 	}
 	one := queued(operation(http.MethodPost, "/agents", "importCard", "Import the card that is the request's body"))
-	one.RequestBody = &huma.RequestBody{Required: true, Content: anyJSON()}
-	one.Responses = map[string]*huma.Response{"201": {Description: "The agent is new. The body is as for 200."}}
+	one.Responses = map[string]*huma.Response{"201": {Description: "The agent is new", Content: map[string]*huma.MediaType{"application/json": {Schema: schemaOf[catalog.ImportResult](s)}}}}
 	Register(s, catalog.Write, one, s.importCard)
+	s.describeStream(one, anyJSON())
 
 	batch := queued(operation(http.MethodPost, "/imports", "importBatch", "Import cards, URLs and discovered sites"))
 	batch.Description = fmt.Sprintf("Takes up to %d items. A card is in base64, so that its bytes survive. A refusal is a result, and stops no other.", catalog.MaxLimit)
@@ -66,17 +75,28 @@ func (s *Server) mountImports() {
 		})
 }
 
+// Queued makes a handler that imports or fetches wait for its turn, and gives it time for slow hosts.
+func (s *Server) Queued(handler http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, err := catalog.Require(r.Context(), catalog.Write); err != nil { // a reader holds up no writer
+			s.turnAway(w, r, err)
+			return
+		}
+		select {
+		case s.importing <- struct{}{}:
+			defer func() { <-s.importing }()
+			setDeadlines(w, time.Minute, time.Hour)
+			handler.ServeHTTP(w, r)
+		case <-time.After(queuePatience):
+			w.Header().Set("Retry-After", "10")
+			s.WriteProblem(w, &catalog.Error{Status: http.StatusTooManyRequests, Message: "the server is busy with other imports; try again"})
+		}
+	})
+}
+
 func (s *Server) queueImport(ctx huma.Context, next func(huma.Context)) {
-	select {
-	case s.importing <- struct{}{}:
-		defer func() { <-s.importing }()
-		allowLong(ctx) // for the fetches, but not for the body
-		_ = ctx.SetReadDeadline(time.Now().Add(time.Minute))
-		next(ctx)
-	case <-time.After(30 * time.Second):
-		ctx.SetHeader("Retry-After", "10")
-		_ = huma.WriteErr(s.api, ctx, http.StatusTooManyRequests, "the server is busy with other imports; try again")
-	}
+	r, w := humago.Unwrap(ctx)
+	s.Queued(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { next(ctx) })).ServeHTTP(w, r)
 }
 
 func (s *Server) importCard(ctx context.Context, in *cardInput) (*cardImported, error) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/danielgtaylor/huma/v2"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -80,6 +81,8 @@ type Problem struct {
 	Detail string `json:"detail"`
 	// Refusal is set where an input was refused.
 	Refusal *card.Refusal `json:"error,omitzero"`
+	// Errors say where a request doesn't fit the OpenAPI document.
+	Errors []huma.ErrorDetail `json:"errors,omitempty"`
 }
 
 const problemType = "application/problem+json"

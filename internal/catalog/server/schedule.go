@@ -30,6 +30,14 @@ func (s *Server) addSchedules(ctx context.Context) error {
 		warm.Store(warm.Load() || err == nil)
 		return false, err
 	})
+	reverified := false
+	s.repeat("checking signatures", func(ctx context.Context) (_ bool, err error) {
+		if !reverified {
+			err = s.Catalog.Reverify(ctx)
+			reverified = err == nil
+		}
+		return false, err
+	})
 	for range refreshers {
 		s.repeat("refresh", s.refresh)
 	}

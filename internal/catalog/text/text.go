@@ -9,8 +9,10 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/agentcard/agentcard/card"
 	"github.com/agentcard/agentcard/internal/catalog"
 	"github.com/agentcard/agentcard/internal/report"
+	"github.com/agentcard/agentcard/internal/secret"
 	"github.com/agentcard/agentcard/lint"
 )
 
@@ -70,7 +72,10 @@ func Detail(p report.Palette, d *catalog.Detail) []byte {
 	}
 	row("Signature", strings.TrimSpace(d.Signature.Status+" "+d.Signature.KeyID))
 	row("Grade", fmt.Sprintf("%s (%d)", d.Grade, d.Score))
-	if dst = report.AppendCard(append(dst, '\n'), p, d.Card); len(d.Findings) > 0 {
+	if masked, err := card.Parse([]byte(secret.Masked(d.Card.Doc()))); err == nil {
+		dst = report.AppendCard(append(dst, '\n'), p, masked)
+	}
+	if len(d.Findings) > 0 {
 		dst = appendFindings(fmt.Appendf(dst, "\n%sFindings%s\n", p.Bold, p.Reset), p, d.Findings)
 	}
 	return dst

@@ -12,21 +12,24 @@ CREATE TABLE catalog (
 INSERT INTO catalog (seq, locked, webhook_lease) VALUES (0, 0, 0);
 
 -- facets and search_text are derived from the latest card, by the rules of version "derived".
+-- An agent is due for a refresh when patience thousandths of the server's interval have passed since checked_at.
 CREATE TABLE agents (
-  id          TEXT NOT NULL PRIMARY KEY,
-  seq         BIGINT NOT NULL,
-  removed     INTEGER NOT NULL,
-  derived     INTEGER NOT NULL,
-  url_hash    TEXT,
-  refresh_at  BIGINT,
-  facets      TEXT NOT NULL,
-  search_text TEXT NOT NULL,
-  record      TEXT NOT NULL
+  id            TEXT NOT NULL PRIMARY KEY,
+  seq           BIGINT NOT NULL,
+  removed       INTEGER NOT NULL,
+  derived       INTEGER NOT NULL,
+  url_hash      TEXT,
+  checked_at    BIGINT,
+  patience      BIGINT NOT NULL,
+  claimed_until BIGINT NOT NULL DEFAULT 0,
+  facets        TEXT NOT NULL,
+  search_text   TEXT NOT NULL,
+  record        TEXT NOT NULL
 );
 CREATE UNIQUE INDEX agents_by_seq ON agents (seq);
 CREATE INDEX agents_by_derived ON agents (derived);
 CREATE INDEX agents_by_url ON agents (url_hash) WHERE url_hash IS NOT NULL;
-CREATE INDEX agents_by_refresh ON agents (refresh_at) WHERE refresh_at IS NOT NULL;
+CREATE INDEX agents_by_refresh ON agents (checked_at, patience, claimed_until) WHERE checked_at IS NOT NULL;
 
 CREATE TABLE revisions (
   agent    TEXT NOT NULL,
