@@ -99,6 +99,9 @@ func (s *authSide) readDefaults(c *card.Card) {
 		for _, k := range s.credentials {
 			stated, s.required[k.scheme] = append(stated, []authdoc.Need{{Scheme: k.scheme}}), true
 		}
+		if authdoc.ReadAuthentication(c.Doc().Root).Optional {
+			stated = append(stated, nil)
+		}
 	}
 	s.defaults = s.resolve(stated)
 }

@@ -83,8 +83,8 @@ func (c *comparison) compareText(field string, level Level, old, next string) {
 	case next == "":
 		c.add(field, level, "removed: %s", c.quote(old))
 	default:
-		old, next = c.contrast(old, next)
-		c.add(field, level, `changed from "%s" to "%s"`, old, next)
+		old, next, note := c.contrast(old, next)
+		c.add(field, level, `changed from "%s" to "%s"%s`, old, next, note)
 	}
 }
 
@@ -94,10 +94,15 @@ func (c *comparison) compareSets(field string, old, next []string) {
 		return
 	}
 	old, next = setOf(old), setOf(next)
-	if lost := without(old, next); len(lost) > 0 {
+	lost, gained := without(old, next), without(next, old)
+	if len(lost) == 1 && len(gained) == 1 && len(lost[0]) > maxExcerpt { // excerpts of their starts could be the same
+		c.compareText(field, Info, lost[0], gained[0])
+		return
+	}
+	if len(lost) > 0 {
 		c.add(field, Info, "removed: %s", c.quoteAll(lost))
 	}
-	if gained := without(next, old); len(gained) > 0 {
+	if len(gained) > 0 {
 		c.add(field, Info, "added: %s", c.quoteAll(gained))
 	}
 }

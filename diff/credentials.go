@@ -21,6 +21,8 @@ type credential struct {
 	shared   bool
 	facts    map[string]string
 	oddities oddities
+	// untyped is the scheme, if it is of no type that clients know.
+	untyped *jsondoc.Value
 	// id is equal for a credential before and after.
 	id string
 }
@@ -83,7 +85,7 @@ func readScheme(v *jsondoc.Value, legacy bool) []credential {
 		if rest.Get("description").Kind() == jsondoc.String {
 			rest.Delete("description")
 		}
-		whole.facts["definition"] = normal.Value(rest)
+		whole.facts["definition"], whole.untyped = normal.Value(rest), rest
 		return []credential{whole}
 	}
 	whole.facts["type"] = half.Kind.Type
@@ -170,6 +172,22 @@ func (k *credential) definition() string {
 	return join(parts...)
 }
 
+// mends reports whether k says all that a scheme of no known type said, so that callers present the same.
+func (k *credential) mends(old *credential) bool {
+	if k.untyped != nil || old.untyped.Len() == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(old.untyped.Members(), func(member *jsondoc.Value) bool {
+		switch said := authdoc.FoldName(member.Str()); member.Key() {
+		case "type": // such as "httpAuth", "api_key" or "bearer"
+			return !strings.HasPrefix(said, strings.ToLower(k.facts["type"])) && (said == "" || said != k.meant("scheme"))
+		case "in":
+			return said != k.meant("location")
+		}
+		return member.Str() == "" || member.Str() != k.facts[member.Key()]
+	})
+}
+
 func (k *credential) schemePath() string { return "securitySchemes." + step(k.scheme) }
 
 func (k *credential) path() string {
@@ -187,6 +205,11 @@ func (c *comparison) compareCredential(old, next *credential, inUse bool) {
 		c.add(old.path(), Info, "the scheme is now called %s", c.quote(next.scheme))
 	}
 	schemePath, flowPath := next.schemePath(), next.path()
+	if next.mends(old) {
+		c.add(schemePath+".type", Info, "now has a type that clients know: %s", next.facts["type"])
+		c.compareText(schemePath+".description", Info, old.facts["description"], next.facts["description"])
+		return
+	}
 	for _, fact := range setOf(slices.AppendSeq(slices.Collect(maps.Keys(old.facts)), maps.Keys(next.facts))) {
 		if old.meant(fact) == next.meant(fact) {
 			continue

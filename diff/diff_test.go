@@ -96,6 +96,15 @@ func TestChanges(t *testing.T) {
 		{"mode widened", `"skills/0/inputModes": ["image/png"]`, `"skills/0/inputModes": ["image/*"]`, "a:inputModes info, a:inputModes info"},
 		{"mode narrowed", `"skills/0/inputModes": ["image/*"]`, `"skills/0/inputModes": ["image/png"]`, "a:inputModes breaking, a:inputModes info"},
 
+		{"the charset that text has anyway", `"skills/0/inputModes": ["text/plain"]`, `"skills/0/inputModes": ["text/plain; charset=UTF-8"]`, "layout info"},
+
+		{"a rival of the endpoint", ``, `"URL": "https://example.com/other"`, "URL breaking"},
+		{"a rival of a capability", `"capabilities/pushNotifications": true`, `"capabilities/pushNotifications": true, "capabilities/push_notifications": false`, "capabilities.push_notifications breaking"},
+		{"a rival of a description", ``, `"skills/0/Description": "Other."`, "a:Description warning"},
+		{"a rival removed", `"URL": "https://example.com/other"`, ``, "URL warning"},
+		{"a repeat in other letters", ``, `"URL": "https://example.com/a2a"`, "URL info"},
+
+		{"binding misspelt, and right too", `"additionalInterfaces": [` + rest + `]`, `"additionalInterfaces": [` + strings.Replace(rest, "HTTP+JSON", "REST", 1) + `,` + rest + `]`, "layout info"},
 		{"interface added", ``, `"additionalInterfaces": [` + rest + `]`, "interfaces info"},
 		{"interface removed", `"additionalInterfaces": [` + rest + `]`, ``, "interfaces breaking"},
 		{"interfaces reordered", `"additionalInterfaces": [` + rest + `,` + grpc + `]`, `"additionalInterfaces": [` + grpc + `,` + rest + `]`, "interfaces info"},
@@ -129,6 +138,9 @@ func TestChanges(t *testing.T) {
 		{"required scheme defined", `"securitySchemes/key": null`, ``, "securitySchemes.key info"},
 		{"scheme renamed", ``, `"securitySchemes/key": null, "securitySchemes/k": {"type": "apiKey", "in": "header", "name": "X-Key"}, "security": [{"k": []}]`, "securitySchemes.key info"},
 		{"0.3 half of a scheme", dualKey, dualKey + `, "securitySchemes/key/name": "X-Other"`, "securitySchemes.key.name breaking, clients breaking"},
+		{"a scheme's type mended", `"securitySchemes/key": {"type": "httpAuth", "scheme": "Bearer"}`, `"securitySchemes/key": {"type": "http", "scheme": "Bearer"}`, "securitySchemes.key.type info, clients info"},
+		{"an unknown type replaced", `"securitySchemes/key": {"type": "bearer"}`, `"securitySchemes/key": {"type": "mutualTLS"}`, "securitySchemes.key.definition breaking, securitySchemes.key.type breaking, clients info"},
+		{"0.1 auth no longer optional", noAuth + `, "authentication": {"schemes": ["bearer", "none"]}`, noAuth + `, "authentication": {"schemes": ["bearer"]}`, "security breaking, authentication warning"},
 		{"0.1 auth added", noAuth, noAuth + `, "authentication": {"schemes": ["OAuth2"]}`, "security breaking, authentication warning, securitySchemes.OAuth2 info"},
 
 		{"signed again", signed(`{"alg":"ES256","kid":"1"}`), signed(`{"kid":"1","alg":"ES256","iat":5}`, `{"alg":"ES256","kid":"1"}`), ""},
@@ -192,6 +204,25 @@ func TestLongTextShowsWhereItDiffers(t *testing.T) {
 	message := diff.Compare(patched(`"description": "`+long+`ebb"`), patched(`"description": "`+long+`flood"`)).Changes[0].Details[0].Message
 	if want := `changed from "…` + long[:40] + `ebb" to "…` + long[:40] + `flood"`; message != want {
 		t.Errorf("got %s", message)
+	}
+}
+
+func TestADifferenceIsNeverInvisible(t *testing.T) {
+	long := strings.Repeat("x", 200)
+	for _, test := range []struct{ patch, old, next, want string }{
+		{`"name": "%s"`, "High tide", "High\u00a0tide", `tide" (U+00A0 in place of U+0020)`},
+		{`"name": "%s"`, "Caf\u00e9", "Cafe\u0301", "(U+0065 in place of U+00E9)"},
+		{`"name": "%s"`, "Tides", "Tides\u3164", "(U+3164 in place of the end)"},
+		{`"name": "%s"`, "満潮", "干潮", `to "干潮"`},
+		{`"url": "https://%s.com"`, "example", "ex\u0430mple", "(U+0430 in place of U+0061)"},
+		{`"url": "https://example.com/%s"`, long + "1", long + "2", "xx2 (JSONRPC, A2A 0.3)"},
+		{`"skills/0/examples": ["%s"]`, long + "1", long + "2", `xx2"`},
+		{`"x": {"password": "%s"}`, "Q7rT2mXv9LpK", "4sWz8NbC3dFg", "(a secret in it differs)"},
+	} {
+		result := diff.Compare(patched(fmt.Sprintf(test.patch, test.old)), patched(fmt.Sprintf(test.patch, test.next)))
+		if message := result.Changes[0].Details[0].Message; !strings.HasSuffix(message, test.want) {
+			t.Errorf("got %s, want it to end in %s", message, test.want)
+		}
 	}
 }
 

@@ -20,12 +20,14 @@ type endpoint struct {
 // endpointsOf keeps the first of the interfaces that lead to the same place.
 func endpointsOf(interfaces []card.Interface) []endpoint {
 	var list []endpoint
-	seen := map[string]bool{}
+	places := map[string]int{}
 	for _, i := range interfaces {
 		e := endpoint{Interface: i, address: sameURL(i.URL)}
-		if e.key = join(e.address, spec.MeantBinding(i.Binding), i.Speaks(), i.Tenant); !seen[e.key] {
-			seen[e.key] = true
-			list = append(list, e)
+		e.key = join(e.address, spec.MeantBinding(i.Binding), i.Speaks(), i.Tenant)
+		if at, seen := places[e.key]; !seen {
+			places[e.key], list = len(list), append(list, e)
+		} else if slices.Contains(spec.Bindings, i.Binding) {
+			list[at].Binding = i.Binding // clients pass over a misspelt binding, and come to this one
 		}
 	}
 	return list
@@ -42,8 +44,10 @@ func sameURL(address string) string {
 	return u.String()
 }
 
-func (c *comparison) describe(e *endpoint) string {
-	text := c.excerpt(e.URL) + " (" + c.excerpt(cmp.Or(e.Binding, "no binding")) + ", A2A " + c.excerpt(e.Speaks())
+func (c *comparison) describe(e *endpoint) string { return c.excerpt(e.URL) + " " + c.protocol(e) }
+
+func (c *comparison) protocol(e *endpoint) string {
+	text := "(" + c.excerpt(cmp.Or(e.Binding, "no binding")) + ", A2A " + c.excerpt(e.Speaks())
 	if e.Tenant != "" {
 		text += ", tenant " + c.quote(e.Tenant)
 	}
@@ -70,7 +74,8 @@ func (c *comparison) compareInterfaces() {
 		case p.old.Binding == "" && p.old.key == join(p.next.address, "", p.next.Speaks(), p.next.Tenant):
 			c.add(interfacesField, Info, "%s now states its binding", c.describe(p.next))
 		default:
-			c.add(interfacesField, Breaking, "%s became %s", c.describe(p.old), c.describe(p.next))
+			was, is, note := c.contrast(p.old.URL, p.next.URL)
+			c.add(interfacesField, Breaking, "%s %s became %s %s%s", was, c.protocol(p.old), is, c.protocol(p.next), note)
 		}
 	}
 	c.compareText("protocolVersion", Info, strayVersion(c.old), strayVersion(c.next))

@@ -33,7 +33,7 @@ func modeDefaultsOf(old, next *card.Card) [2]modeDefaults {
 func modeSet(modes []string) []string {
 	set := make([]string, len(modes))
 	for i, mode := range modes {
-		set[i] = spec.MeantMode(mode)
+		set[i] = strings.TrimSuffix(spec.MeantMode(mode), ";charset=utf-8") // text in a message is always that
 	}
 	return setOf(set)
 }

@@ -22,6 +22,7 @@ const (
 	wrongType  = "a value of the wrong type, "
 	overridden = "a key that another one overrides, "
 	unread     = "a field that clients don't read, "
+	rival      = "a key that some clients read in place of the field beside it, "
 )
 
 type oddities []oddity
@@ -76,6 +77,8 @@ func (o *oddities) collectFields(v *jsondoc.Value, t *spec.Type, path string) {
 	for _, member := range o.lastMembers(v, path) {
 		field := fieldOf(t, member.Key())
 		switch {
+		case isRival(member, t):
+			o.note(path+"."+member.Key(), rival, member)
 		case field == nil && isBindingAlias(member, t):
 		case field == nil:
 			o.note(path+"."+member.Key(), unknown, member)
@@ -119,6 +122,24 @@ func fieldOf(t *spec.Type, key string) *spec.Field {
 	return nil
 }
 
+// isRival reports whether a member contradicts a field under another spelling of its name.
+// Go matches keys in any letter case, and Python reads snake_case too; in both, the last one counts.
+func isRival(member *jsondoc.Value, t *spec.Type) bool {
+	key := member.Key()
+	i := slices.IndexFunc(t.Fields, func(f spec.Field) bool { return strings.EqualFold(key, f.Name) || spec.IsSnakeCase(key, f.Name) })
+	if i < 0 || key == t.Fields[i].Name {
+		return false
+	}
+	field := member.Parent().Get(t.Fields[i].Name)
+	return field.IsSet() && member.IsSet() && !jsondoc.Equal(field, member)
+}
+
+// onlyDescribes reports whether a path leads into a field of the card or a skill on which no request depends.
+func onlyDescribes(path string) bool {
+	field, _, _ := strings.Cut(path, ".")
+	return slices.Contains([]string{"name", "description", "version", "provider", "documentationurl", "iconurl", "tags", "examples"}, authdoc.FoldName(field))
+}
+
 // isBindingAlias reports whether an endpoint gives its binding under the other generation's name, which the model reads.
 func isBindingAlias(member *jsondoc.Value, t *spec.Type) bool {
 	own, other := "protocolBinding", "transport"
@@ -145,7 +166,12 @@ func (c *comparison) compareOddities(old, next oddities) {
 	whole := func(o *oddity) string { return join(o.path, o.what, o.value) }
 	for _, p := range match(set(old), set(next), whole, func(o *oddity) string { return join(o.path, o.what) }) {
 		o, level := p.either(), Info
-		if strings.HasPrefix(o.path, securityField) || o.path == "authentication" {
+		switch {
+		case o.what == rival && p.next != nil && !onlyDescribes(o.path):
+			level = Breaking
+		case o.what == rival:
+			level = Warning
+		case strings.HasPrefix(o.path, securityField), o.path == "authentication":
 			level = Warning // it may be auth that we can't read
 		}
 		c.compareJSON(o.path, level, o.what, cmp.Or(p.old, &oddity{}).value, cmp.Or(p.next, &oddity{}).value)
@@ -161,7 +187,7 @@ func (c *comparison) compareJSON(field string, level Level, subject, old, next s
 	case next == "":
 		c.add(field, level, "%sremoved: %s", subject, c.excerpt(old))
 	default:
-		old, next = c.contrast(old, next)
-		c.add(field, level, "%schanged from %s to %s", subject, old, next)
+		old, next, note := c.contrast(old, next)
+		c.add(field, level, "%schanged from %s to %s%s", subject, old, next, note)
 	}
 }

@@ -3,9 +3,11 @@ package diff
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -101,16 +103,38 @@ func listOf[T any](items []T, separator string, word func(T) string) string {
 	return strings.Join(words, separator)
 }
 
-// contrast returns excerpts of two texts that show where they first differ.
-func (c *comparison) contrast(a, b string) (string, string) {
-	a, b = c.mask(a), c.mask(b)
+// contrast returns excerpts of two texts that show where they first differ, and a note if the eye could miss that.
+func (c *comparison) contrast(old, next string) (a, b, note string) {
+	if a, b = c.mask(old), c.mask(next); a == b && old != next {
+		return clip(a), clip(b), " (a secret in it differs)"
+	}
 	common := 0
 	for common < min(len(a), len(b)) && a[common] == b[common] {
 		common++
 	}
+	common = runeStart(a, common)
+	note = lookAlikeNote(a[common:], b[common:])
 	if common > maxExcerpt/2 && max(len(a), len(b)) > maxExcerpt {
 		from := runeStart(a, common-maxExcerpt/4)
 		a, b = "…"+a[from:], "…"+b[from:]
 	}
-	return clip(a), clip(b)
+	return clip(a), clip(b), note
+}
+
+// lookAlikeNote names the first characters of two texts, where one may pass for the other or for nothing:
+// a no-break space, a Cyrillic letter among Latin ones, a combining accent.
+func lookAlikeNote(a, b string) string {
+	first := func(text string) (name string, isASCII, isPlainLetter bool) {
+		if text == "" {
+			return "the end", true, true
+		}
+		r, _ := utf8.DecodeRuneInString(text)
+		return fmt.Sprintf("%U", r), r < utf8.RuneSelf, r >= utf8.RuneSelf && unicode.IsLetter(r) && !unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r)
+	}
+	was, wasASCII, wasLetter := first(a)
+	is, isASCII, isLetter := first(b)
+	if wasASCII && isASCII || wasLetter && isLetter {
+		return ""
+	}
+	return " (" + is + " in place of " + was + ")"
 }

@@ -6,8 +6,10 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/agentcard/agentcard/card"
 )
 
 // An address is a URL as a person writes it.
@@ -33,9 +35,11 @@ func parseAddress(text string) (address, error) {
 	}
 	u, err := url.Parse(full)
 	switch {
+	case strings.ContainsRune(text, utf8.RuneError):
+		return address{}, &card.Refusal{Code: card.InputEncodingInvalid, Message: "the address is not UTF-8 text; save its file as UTF-8"}
 	case scheme != "" && !strings.EqualFold(scheme, "http://") && !strings.EqualFold(scheme, "https://"):
-		return address{}, notAllowed("only http and https addresses are fetched, not %.20s", scheme)
-	case err != nil || u.Hostname() == "": // the parser's message would repeat a password
+		return address{}, notAllowed("only http and https addresses are fetched, not %.20s; write one like https://agent.example.com", scheme)
+	case err != nil || u.Hostname() == "" || strings.ContainsAny(u.Host, `"'<>(),;`): // the parser's message would repeat a password
 		return address{}, notAllowed("%.200q is no address; write one like https://agent.example.com", Redact(text))
 	}
 	u.Fragment, u.RawFragment = "", ""
@@ -44,7 +48,7 @@ func parseAddress(text string) (address, error) {
 
 // cutScheme splits after "://". The scheme is empty if there is none.
 func cutScheme(text string) (scheme, rest string) {
-	if name, rest, ok := strings.Cut(text, "://"); ok && !strings.ContainsAny(name, "/?#@:") {
+	if name, rest, ok := strings.Cut(text, "://"); ok && !strings.ContainsAny(name, "/?#@:\"'<( ") {
 		return name + "://", rest
 	}
 	return "", text
@@ -92,33 +96,4 @@ func origin(u *url.URL) string {
 func basicAuth(user *url.Userinfo) string {
 	password, _ := user.Password()
 	return "Basic " + base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password))
-}
-
-// Redact makes an address fit for output: the user and the password are left out, and the value
-// of a parameter that is named like a credential is starred out. The address need not be valid.
-func Redact(address string) string {
-	scheme, rest := cutScheme(address)
-	authority := len(rest)
-	if _, err := url.Parse("//" + rest); err == nil { // or else a "/" may be part of the password
-		authority = strings.IndexAny(rest+"/", "/?#")
-	}
-	rest = rest[strings.LastIndex(rest[:authority], "@")+1:]
-	rest, _, _ = strings.Cut(rest, "#")
-	path, query, hasQuery := strings.Cut(rest, "?")
-	if !hasQuery {
-		return scheme + path
-	}
-	parameters := strings.Split(query, "&")
-	for i, parameter := range parameters {
-		if name, _, ok := strings.Cut(parameter, "="); ok && namesCredential(name) {
-			parameters[i] = name + "=***"
-		}
-	}
-	return scheme + path + "?" + strings.Join(parameters, "&")
-}
-
-func namesCredential(name string) bool {
-	name = strings.ToLower(name)
-	return name == "code" || slices.ContainsFunc([]string{"key", "token", "secret", "pass", "pwd", "auth", "sig", "credential", "session", "jwt"},
-		func(hint string) bool { return strings.Contains(name, hint) })
 }

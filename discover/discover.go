@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"net/http"
@@ -56,9 +57,16 @@ func (c *Client) Try(ctx context.Context, request Request) Attempt {
 	default:
 		if a.Card, a.Err = card.Parse(r.Body); a.Err == nil {
 			a.Validators = r.Validators()
+		} else if isCompressed(r) {
+			a.Err = &card.Refusal{Code: card.InputEncodingInvalid, Message: "the answer is compressed, and not as was asked or as its Content-Encoding says; compress it once, and only in a way that Accept-Encoding names"}
 		}
 	}
 	return a
+}
+
+// isCompressed is for a body that is no card. The transport has already undone the gzip that it asked for.
+func isCompressed(r *Response) bool {
+	return slices.Contains([]string{"br", "zstd", "deflate"}, r.Header.Get("Content-Encoding")) || bytes.HasPrefix(r.Body, []byte("\x1f\x8b"))
 }
 
 // Fetch gets the card at exactly that URL. With validators from an earlier result, the request is conditional.

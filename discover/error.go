@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strings"
 	"syscall"
 
 	"github.com/agentcard/agentcard/card"
@@ -49,11 +50,11 @@ func statusError(r *Response) *Error {
 }
 
 // networkError names the cause of a request's failure.
-func (c *Client) networkError(ctx context.Context, u *url.URL, err error) error {
+func (c *Client) networkError(ctx context.Context, u *url.URL, echoes *strings.Replacer, err error) error {
 	if refusal, ok := errors.AsType[*card.Refusal](err); ok {
 		return refusal
 	}
-	e := &Error{URL: Redact(u.String()), Err: err}
+	e := &Error{URL: shown(u, echoes), Err: err}
 	timeout, _ := errors.AsType[net.Error](err)
 	certificate, _ := errors.AsType[*tls.CertificateVerificationError](err)
 	operation, _ := errors.AsType[*net.OpError](err)
@@ -77,7 +78,7 @@ func (c *Client) networkError(ctx context.Context, u *url.URL, err error) error 
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET):
 		e.Cause, e.Remedy = "the server closed the connection before its answer was complete", "look at the logs of the server, and of any proxy before it"
 	default:
-		e.Cause, e.Remedy = fmt.Sprintf("%.300s", err), "check the address and the server"
+		e.Cause, e.Remedy = fmt.Sprintf("%.300s", echoes.Replace(err.Error())), "check the address and the server"
 	}
 	return e
 }

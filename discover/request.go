@@ -54,11 +54,14 @@ type Response struct {
 	// URL is the one that answered, after any redirects.
 	URL    string
 	Status int
+	// Header has stars where it repeats a credential of the request.
 	Header http.Header
 	// Body is decompressed. Of an error it holds the start, and of an event stream the first event's data.
 	Body []byte
 	// Peer is the IP address that answered.
 	Peer netip.Addr
+
+	location string
 }
 
 // Validators returns what makes a later request for the same document conditional.
@@ -103,10 +106,11 @@ func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 	defer cancel()
 	var last *Response
 	var visited []string
+	echoes := echoMask(c.credentials[origin(a.URL)])
 	for u := a.URL; ; {
-		r, err := c.exchange(ctx, request, u)
+		r, err := c.exchange(ctx, request, u, echoes)
 		if last = cmp.Or(r, last); err != nil {
-			return last, c.networkError(ctx, u, err)
+			return last, c.networkError(ctx, u, echoes, err)
 		}
 		if !isRedirect(r) || request.Method != "" && request.Method != http.MethodGet {
 			return r, nil
@@ -122,14 +126,14 @@ func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 }
 
 func isRedirect(r *Response) bool {
-	return slices.Contains([]int{301, 302, 303, 307, 308}, r.Status) && r.Header.Get("Location") != ""
+	return slices.Contains([]int{301, 302, 303, 307, 308}, r.Status) && r.location != ""
 }
 
 func follow(from *url.URL, r *Response, visited []string) (*url.URL, error) {
 	refuse := func(cause, remedy string) (*url.URL, error) {
 		return nil, &Error{URL: r.URL, Cause: cause, Remedy: remedy}
 	}
-	to, err := from.Parse(r.Header.Get("Location"))
+	to, err := from.Parse(r.location)
 	switch {
 	case err == nil && to.Scheme != "http" && to.Scheme != "https":
 		return nil, notAllowed("%s redirects to a %.20s: address, and only http and https are fetched", r.URL, to.Scheme)
@@ -146,8 +150,8 @@ func follow(from *url.URL, r *Response, visited []string) (*url.URL, error) {
 }
 
 // exchange makes one round trip.
-func (c *Client) exchange(ctx context.Context, request Request, u *url.URL) (*Response, error) {
-	r := &Response{URL: Redact(u.String())}
+func (c *Client) exchange(ctx context.Context, request Request, u *url.URL, echoes *strings.Replacer) (*Response, error) {
+	r := &Response{URL: shown(u, echoes)}
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) {
 		if peer, ok := info.Conn.RemoteAddr().(*net.TCPAddr); ok {
 			r.Peer = peer.AddrPort().Addr().Unmap()
@@ -167,6 +171,7 @@ func (c *Client) exchange(ctx context.Context, request Request, u *url.URL) (*Re
 		out.Host = cmp.Or(out.Header.Get("Host"), out.Host)
 	}
 	setAll(out.Header, request.Header)
+	out.Header.Del("Accept-Encoding") // as copied from a browser, it would keep the transport from decompressing
 	if since := request.Since; since.applyTo(r.URL) && since.ETag != "" {
 		out.Header.Set("If-None-Match", since.ETag)
 	} else if since.applyTo(r.URL) {
@@ -181,7 +186,12 @@ func (c *Client) exchange(ctx context.Context, request Request, u *url.URL) (*Re
 	if trusted && Allowed(r.Peer) {
 		c.trusted.public.Store(true)
 	}
-	r.Status, r.Header = in.StatusCode, in.Header
+	r.Status, r.Header, r.location = in.StatusCode, in.Header, in.Header.Get("Location")
+	for _, values := range r.Header {
+		for i := range values {
+			values[i] = echoes.Replace(values[i])
+		}
+	}
 	r.Body, err = readBody(in)
 	return r, err
 }

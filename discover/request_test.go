@@ -157,3 +157,56 @@ func TestTLS(t *testing.T) {
 	_, err = discover.New(discover.Options{CAFile: "request_test.go"})
 	wantError(t, err, "holds no certificate")
 }
+
+func TestACredentialThatTheServerRepeatsIsStarredOut(t *testing.T) {
+	s := serve(t, routes{
+		current: func(w http.ResponseWriter, r *http.Request) {
+			redirect("/echo?back="+r.Header.Get("Authorization")[7:])(w, r)
+		},
+		"/echo": func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("X-Seen", r.URL.Query().Get("back")+" as "+r.Header.Get("Accept"))
+			cardNamed(r.URL.Query().Get("back")[:3])(w, r)
+		},
+	})
+	header := http.Header{"Authorization": {"Bearer hunter2"}, "Accept": {"application/json"}}
+	found, err := onLoopback(t).Trusting(s.URL, header).Discover(t.Context(), s.URL, none)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := fmt.Sprint(found.Card.Name, " ", found.Response.URL, " ", found.Response.Header["X-Seen"]), "hun "+s.URL+"/echo?back=*** [*** as application/json]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestCompression(t *testing.T) {
+	packed := func(encoding string) http.HandlerFunc {
+		return func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Encoding", encoding)
+			body := gzip.NewWriter(w)
+			defer body.Close()
+			fmt.Fprint(body, `{"name": "Tides", "skills": []}`)
+		}
+	}
+	s := serve(t, routes{"/gzip": packed("gzip"), "/unlabelled": packed(""), "/br": func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Encoding", "br")
+		fmt.Fprint(w, "\x8b\x0f\x80")
+	}})
+	client := onLoopback(t).Trusting(s.URL, http.Header{"Accept-Encoding": {"gzip, br"}})
+	if _, err := client.Fetch(t.Context(), s.URL+"/gzip", none); err != nil {
+		t.Error(err)
+	}
+	for _, path := range []string{"/unlabelled", "/br"} {
+		_, err := client.Fetch(t.Context(), s.URL+path, none)
+		wantError(t, err, "the answer is compressed")
+	}
+}
+
+func TestWhatIsNoAddressSaysSo(t *testing.T) {
+	for text, words := range map[string]string{
+		`"https://a.example"`: "is no address", `"a.example"`: "is no address", "a.example,b.example": "is no address",
+		"Tides https://a.example": "is no address", "ftp://a.example": "not ftp://; write one like", "a.example/caf\xe9": "not UTF-8",
+	} {
+		_, err := discover.ParseAddress(text)
+		wantError(t, err, words)
+	}
+}

@@ -3,9 +3,6 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,6 +25,7 @@ type routeRun struct {
 	top, within     int
 	minPass         float64
 	format          *string
+	sources         []route.Source
 	refused         []report.Refused
 }
 
@@ -87,17 +85,16 @@ func (r *routeRun) checkUsage(args []string, hasTestFlags bool) error {
 
 // router reads the cards. Those that are refused are reported and left out.
 func (r *routeRun) router() (*route.Router, error) {
-	var sources []route.Source
 	seen := map[string]bool{} // a card that is named twice would tie with itself
 	_, err := eachCard(r.app, r.cards, withoutSecrets, func(in input.Input) {
 		if path := filepath.Clean(in.Path); in.Err != nil {
 			r.inputFailed(in.Path, in.Err)
 			r.refused = append(r.refused, report.Refused{Path: in.Path, Error: report.Refusal(in.Err)})
 		} else if !seen[path] {
-			seen[path], sources = true, append(sources, route.Source{Path: in.Path, Card: in.Card})
+			seen[path], r.sources = true, append(r.sources, route.Source{Path: in.Path, Card: in.Card})
 		}
 	})
-	return route.New(sources), err
+	return route.New(r.sources), err
 }
 
 // withoutSecrets masks a card's secrets, since the results quote its text.
@@ -108,20 +105,6 @@ func withoutSecrets(in input.Input) input.Input {
 		}
 	}
 	return in
-}
-
-func (r *routeRun) readLines(path string) ([]route.Line, error) {
-	if path == input.Stdin {
-		return route.ReadLines(r.stdin)
-	}
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w; check the path", errors.Unwrap(err))
-	} else if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return route.ReadLines(file)
 }
 
 type routedQuery struct {
@@ -136,6 +119,8 @@ func (r *routeRun) rank(args []string) (err error) {
 		lines = []route.Line{{Text: args[0]}}
 	} else if lines, err = r.readLines(r.queries); err != nil {
 		return r.refuse(r.queries, err, *r.format)
+	} else if len(lines) == 0 {
+		r.notef("%s holds no request; write one a line", r.queries)
 	}
 	router, err := r.router()
 	if err != nil {
@@ -148,12 +133,15 @@ func (r *routeRun) rank(args []string) (err error) {
 	queries := make([]routedQuery, len(lines))
 	for i, line := range lines {
 		q := &queries[i]
-		q.Query = line.Text
-		if q.Results, err = answer(line.Text, r.top); errors.Is(err, rank.ErrQueryTooLong) {
-			q.Error = &card.Refusal{Code: card.InputTooLarge, Message: err.Error(), Line: line.Number, Column: min(line.Number, 1)}
+		if q.Query, q.Error = line.Text, line.Refusal(); q.Error == nil {
+			if q.Results, err = answer(line.Text, r.top); errors.Is(err, rank.ErrQueryTooLong) {
+				q.Error = &card.Refusal{Code: card.InputTooLarge, Message: err.Error(), Line: line.Number, Column: min(line.Number, 1)}
+			} else if err != nil {
+				return err
+			}
+		}
+		if q.Error != nil {
 			r.inputFailed(cmp.Or(r.queries, "QUERY"), q.Error)
-		} else if err != nil {
-			return err
 		}
 	}
 	if *r.format == "json" {
@@ -196,7 +184,7 @@ func (r *routeRun) test() error {
 	if err != nil {
 		return err
 	}
-	if result.Total == 0 {
+	if result.Total == 0 && len(r.sources) > 0 {
 		r.notef("there is nothing to test; %s", remedy)
 	}
 	passed := result.Passes(r.minPass)
@@ -214,6 +202,9 @@ func (r *routeRun) test() error {
 }
 
 func (r *routeRun) printWithCaveat(text []byte) error {
+	if len(r.sources) == 0 {
+		return nil // the errors say it all, and "no skill fits" would mislead
+	}
 	palette := r.palette(r.stdout)
 	return r.print(append(text, palette.Dim+route.Caveat+palette.Reset+"\n"...))
 }

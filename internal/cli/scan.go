@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -62,15 +61,11 @@ func (a *app) scanCommand() *cobra.Command {
 
 func (r *scanRun) addresses(args []string) ([]string, error) {
 	if r.from != "" {
-		lines, err := (&routeRun{app: r.app}).readLines(r.from)
+		listed, err := r.readAddresses(r.from)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", r.from, err)
+			return nil, err
 		}
-		for _, line := range lines {
-			if address, _, _ := strings.Cut(line.Text, "#"); address != "" {
-				args = append(args, strings.TrimSpace(address))
-			}
-		}
+		args = append(args, listed...)
 	}
 	if len(args) == 0 {
 		return nil, usagef("give an address such as agent.example.com, or --from a file that lists some")
@@ -117,7 +112,7 @@ func (r *scanRun) all(addresses []string, format string) error {
 		}
 		bar.erase()
 		switch {
-		case format != "text":
+		case format != "text", printErr != nil:
 		case many && !r.verbose:
 			printErr = r.print(scan.AppendBrief(nil, palette, t))
 		case bar.done > 0:

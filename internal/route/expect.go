@@ -31,6 +31,9 @@ func ParseExpectations(lines []Line) ([]Expectation, error) {
 		if strings.HasPrefix(line.Text, "#") {
 			continue
 		}
+		if refusal := line.Refusal(); refusal != nil {
+			return nil, refusal
+		}
 		arrow := strings.LastIndex(line.Text, "=>")
 		if arrow <= 0 {
 			return nil, malformed(line)

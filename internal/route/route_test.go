@@ -200,11 +200,15 @@ func wantRefusal(t *testing.T, err error, code card.Code, line int) {
 
 func TestReadLines(t *testing.T) {
 	for _, text := range []string{"é\n\nb", "\ufeffé \r\n\r\n\tb\r\n", "é\r\rb\r", "\xff\xfe\xe9\x00\n\x00\n\x00b\x00"} {
-		if got, want := lines(t, text), []Line{{1, "é"}, {3, "b"}}; !slices.Equal(got, want) {
+		if got, want := lines(t, text), []Line{{1, "é", false}, {3, "b", false}}; !slices.Equal(got, want) {
 			t.Errorf("%q: got %v, want %v", text, got, want)
 		}
 	}
-	_, err := ReadLines(strings.NewReader("fine\ncaf\xe9\n"))
+	damaged := lines(t, "# caf\xe9\ncaf\xe9 => a\n\ufefffine\ufffd\nn\x00l")
+	if want := []Line{{1, "# caf\ufffd", true}, {2, "caf\ufffd => a", true}, {3, "fine\ufffd", false}, {4, "n\ufffdl", true}}; !slices.Equal(damaged, want) {
+		t.Errorf("got %v, want %v", damaged, want)
+	}
+	_, err := ParseExpectations(damaged)
 	wantRefusal(t, err, card.InputEncodingInvalid, 2)
 	_, err = ReadLines(strings.NewReader(strings.Repeat("a", maxFileBytes+1)))
 	wantRefusal(t, err, card.InputTooLarge, 0)

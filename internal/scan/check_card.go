@@ -25,15 +25,18 @@ func (v *visit) lint() Check {
 	maps.Copy(severities, v.Severities)
 	r := lint.Check(v.card, lint.Options{Severities: severities})
 	var details []string
+	remedy := "mend the card's source; `agentcard lint` shows each place"
 	for _, severity := range []lint.Severity{lint.Error, lint.Warning} {
 		for _, f := range r.Findings {
 			if f.Severity == severity {
 				details = append(details, fmt.Sprintf("%s [%s]", f.Message, f.Rule))
+				if f.Fix != nil && f.Fix.Safe {
+					remedy = "run `agentcard lint --fix` on the card's source, and mend what it leaves"
+				}
 			}
 		}
 	}
 	message := fmt.Sprintf("%s and %s under A2A %s, grade %s", report.Count(r.Count(lint.Error), "error"), report.Count(r.Count(lint.Warning), "warning"), r.Spec, r.Grade)
-	remedy := "run `agentcard lint --fix` on the card's source"
 	switch {
 	case r.Fails(lint.Error):
 		return failed(message, remedy).with(details)
@@ -87,10 +90,12 @@ func (v *visit) clients() Check {
 		return passed("every official SDK can use the card")
 	case matters == nil:
 		return passed(strings.Join(able, ", ") + " can use the card, and the agent doesn't speak 0.3")
-	case able == nil:
-		return failed("no official SDK can use the card as it is written", matters.Remedy).with(details)
 	}
-	return warned(strings.Join(unable, ", ")+" can't use the card as it is written", matters.Remedy).with(details)
+	remedy := fmt.Sprintf("for %s, %s; %s", matters.Client, matters.Reason, matters.Remedy)
+	if able == nil {
+		return failed("no official SDK can use the card as it is written", remedy).with(details)
+	}
+	return warned(strings.Join(unable, ", ")+" can't use the card as it is written", remedy).with(details)
 }
 
 func (v *visit) signature(ctx context.Context) Check {
@@ -152,7 +157,7 @@ func (v *visit) keysOfSite(ctx context.Context, c *card.Card) (keys []*sign.KeyS
 			set, err = sign.ParseKeySet(r.Body)
 		}
 		if err != nil {
-			faults = append(faults, discover.Redact(url)+": "+causeOf(err))
+			faults = append(faults, shownURL(url)+": "+causeOf(err))
 		} else {
 			keys = append(keys, set)
 		}

@@ -48,7 +48,7 @@ type site struct {
 
 // judge holds an advertised URL against the site, and connects to nothing.
 func (s site) judge(i card.Interface) Check {
-	shown := fmt.Sprintf("%.200s", discover.Redact(i.URL))
+	shown := shownURL(i.URL)
 	remedy := "advertise the address that callers use, as `agentcard convert --base-url " + s.answered.Scheme + "://" + s.answered.Host + "` would"
 	u, err := i.Address()
 	if err != nil || u.Hostname() == "" {
@@ -56,14 +56,18 @@ func (s site) judge(i card.Interface) Check {
 	}
 	host := strings.ToLower(strings.TrimSuffix(u.Hostname(), "."))
 	ip, _ := netip.ParseAddr(host)
-	sameHost := host == strings.ToLower(s.answered.Hostname()) || discover.IsLoopback(host) && s.peer.IsLoopback()
+	// "localhost" may be any loopback address, but a server on one of those isn't on the others.
+	isAlias := discover.IsLoopback(host) && s.peer.IsLoopback() && (!ip.IsValid() || ip == s.peer || s.answered.Hostname() != s.peer.String())
+	sameHost := isAlias || host == strings.ToLower(s.answered.Hostname())
 	isContainer := !ip.IsValid() && !discover.IsLoopback(host) && isInternalName(host)
 	switch {
 	case ip.Unmap().IsUnspecified():
 		return failed(shown+" is where the server listens, which no caller can reach", remedy)
+	case strings.HasSuffix(u.Path, spec.WellKnownPath), strings.HasSuffix(u.Path, spec.LegacyWellKnownPath):
+		return failed(shown+" is the address of a card, so every call fails", "advertise the URL at which the agent takes requests")
 	case discover.SameOrigin(u, s.answered), u.Scheme == "https" && discover.SameOrigin(u, s.asked):
 		return passed("on the card's own origin")
-	case discover.IsLoopback(host) && s.peer.IsLoopback() && u.Scheme == s.answered.Scheme && u.Port() == s.answered.Port():
+	case isAlias && u.Scheme == s.answered.Scheme && u.Port() == s.answered.Port():
 		return passed("on the card's own port, under another name for this machine")
 	case discover.IsLoopback(host) && !s.peer.IsLoopback():
 		return failed(shown+" is a private address on loopback, which sends each caller to its own machine", remedy)

@@ -34,6 +34,9 @@ func TestWhatDependsOnWhereTheSiteIs(t *testing.T) {
 		{"https://tides.internal", private, "https://tides.internal/a2a", "JSONRPC", Pass},
 		{"https://tides.internal", private, "https://127.0.0.1", "JSONRPC", Fail},
 		{"http://localhost:8080", "127.0.0.1", "http://127.0.0.1:8080/a2a", "JSONRPC", Pass},
+		{"http://127.0.0.1:8080", "127.0.0.1", "http://localhost:8080/a2a", "JSONRPC", Pass},
+		{"http://127.0.0.1:8080", "127.0.0.1", "http://127.0.0.2:8080/a2a", "JSONRPC", Warn},
+		{"https://tides.dev", public, "https://tides.dev/.well-known/agent.json", "JSONRPC", Fail},
 	} {
 		u, _ := url.Parse(c.site)
 		if got := (site{u, u, netip.MustParseAddr(c.peer)}).judge(card.Interface{URL: c.endpoint, Binding: c.binding}); got.Status != c.want {

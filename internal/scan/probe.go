@@ -24,7 +24,7 @@ func (v *visit) probeAll(ctx context.Context) []Check {
 	interfaces := v.interfaces()
 	for _, i := range interfaces[:min(len(interfaces), maxProbed)] {
 		for _, check := range v.probe(ctx, i) {
-			check.Interface = fmt.Sprintf("%.40s %.20s at %.200s", i.Binding, i.Speaks(), discover.Redact(i.URL))
+			check.Interface = fmt.Sprintf("%.40s %.20s at %s", i.Binding, i.Speaks(), shownURL(i.URL))
 			checks = append(checks, check)
 		}
 	}
@@ -99,7 +99,7 @@ func (c caller) speaks(ctx context.Context, a answer, version string) Check {
 		}
 		return Check{Status: Skip, Message: "it wants credentials before it says more", Remedy: "if it is on the origin that you scan, pass them with --header"}
 	case redirected:
-		return warned("it redirects to "+a.shown+", and not every client follows", "advertise that URL")
+		return warned("it redirects to "+a.shown+", and not every client follows", "if the agent is there, advertise that URL; if it is a login page, answer 401 instead")
 	case noAnswer:
 		check := failed(explain(a.err))
 		if !failsEveryone(a.err) {

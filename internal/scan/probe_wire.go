@@ -173,7 +173,7 @@ func readAnswer(r *discover.Response, rest bool) answer {
 	case r.Status == http.StatusForbidden:
 		a.kind = forbidden
 	case r.Status/100 == 3:
-		a.kind, a.shown = redirected, fmt.Sprintf("%.200s", discover.Redact(r.Header.Get("Location")))
+		a.kind, a.shown = redirected, shownURL(r.Header.Get("Location"))
 	case bytes.Contains(bytes.ToLower(r.Body), []byte("task not found")) && (root != nil || r.Status == http.StatusNotFound):
 		a.kind = taskNotFound // in a shape of the server's own
 	case failure.Kind() == jsondoc.Object && isRPC:

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/agentcard/agentcard/card"
 	"github.com/agentcard/agentcard/discover"
+	"github.com/agentcard/agentcard/internal/secret"
 	"github.com/agentcard/agentcard/lint"
 	"github.com/agentcard/agentcard/sign"
 )
@@ -83,7 +85,7 @@ func (s *Scanner) Scan(ctx context.Context, address string) Target {
 		t.Basic = Fail
 	}
 	if v.card != nil {
-		t.CardURL, t.Name = v.found.Response.URL, fmt.Sprintf("%.120s", v.card.Name)
+		t.CardURL, t.Name = v.found.Response.URL, fmt.Sprintf("%.120s", secret.MaskText(v.card.Name))
 	}
 	t.Checks = append(t.Checks, v.otherChecks(ctx)...)
 	t.Status = worst(t.Checks...).Status
@@ -163,8 +165,11 @@ func merge(checks ...Check) Check {
 	for _, c := range checks {
 		if c.Remedy != "" && c.Status != Skip && !seen[c.Message] {
 			seen[c.Message] = true
-			others = append(others, c.Message+"; "+c.Remedy)
+			others = append(others, strings.TrimSuffix(c.Message+"; "+c.Remedy, "; "+result.Remedy))
 		}
 	}
 	return result.with(others)
 }
+
+// shownURL makes a URL that a card or a server gave fit for a report.
+func shownURL(url string) string { return fmt.Sprintf("%.200s", secret.MaskText(discover.Redact(url))) }

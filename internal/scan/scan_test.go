@@ -58,15 +58,17 @@ func TestTheScanNamesTheCause(t *testing.T) {
 		"agents, listed":     {"/tides", routes{"/tides" + current: good, ard.ARDPath: listing}, Pass, []string{"listing pass 1 agent"}},
 		"only a listing":     {"", routes{ard.CatalogPath: listing}, Fail, []string{"reachable fail /tides/card.json"}},
 
-		"an HTML page":      {"", routes{"*": plain(200, "<!doctype html><p>Hello")}, Fail, []string{"reachable pass", "json fail HTML"}},
-		"an empty object":   {"", body("{}"), Fail, []string{"json pass", "required-fields fail no name and no version", "skills fail no skills", "lint fail not an Agent Card"}},
-		"a list":            {"", body("[]"), Fail, []string{"json pass", "required-fields fail"}},
-		"null":              {"", body("null"), Fail, []string{"json pass", "required-fields fail"}},
-		"a blank version":   {"", body(edited("1.0.0", " ")), Fail, []string{"required-fields fail no version", "skills pass"}},
-		"skills as a map":   {"", body(`{"name": "A", "version": "1", "skills": {}}`), Fail, []string{"required-fields pass", "skills fail not a list"}},
-		"a skill has no id": {"", body(edited(`"id": "next-tide",`, "")), Fail, []string{"skills fail id"}},
-		"the least card":    {"", body(`{"name": "A", "version": "1", "skills": [{"id": "a", "name": "A"}]}`), Pass, []string{"lint fail", "clients fail", "endpoint fail no endpoint"}},
-		"a redirect loop":   {"", atBoth(http.RedirectHandler(current, http.StatusFound)), Fail, []string{"reachable fail redirect loop"}},
+		"an HTML page":       {"", routes{"*": plain(200, "<!doctype html><p>Hello")}, Fail, []string{"reachable pass", "json fail HTML"}},
+		"an empty object":    {"", body("{}"), Fail, []string{"json pass", "required-fields fail no name and no version", "skills fail no skills", "lint fail not an Agent Card"}},
+		"a list":             {"", body("[]"), Fail, []string{"json pass", "required-fields fail"}},
+		"null":               {"", body("null"), Fail, []string{"json pass", "required-fields fail"}},
+		"a blank version":    {"", body(edited("1.0.0", " ")), Fail, []string{"required-fields fail no version", "skills pass"}},
+		"skills as a map":    {"", body(`{"name": "A", "version": "1", "skills": {}}`), Fail, []string{"required-fields pass", "skills fail not a list"}},
+		"a skill has no id":  {"", body(edited(`"id": "next-tide",`, "")), Fail, []string{"skills fail id"}},
+		"the least card":     {"", body(`{"name": "A", "version": "1", "skills": [{"id": "a", "name": "A"}]}`), Pass, []string{"lint fail", "clients fail", "endpoint fail no endpoint"}},
+		"a fault with a fix": {"", body(edited(`"1.0.0"`, "1")), Pass, []string{"lint fail --fix", "clients warn for go-1.0, it can't parse /version"}},
+		"a fault without":    {"", body(edited("/a2a", current)), Pass, []string{"lint fail mend the card's source"}},
+		"a redirect loop":    {"", atBoth(http.RedirectHandler(current, http.StatusFound)), Fail, []string{"reachable fail redirect loop"}},
 		"an endless body": {"", routes{current: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			for r.Context().Err() == nil {
 				fmt.Fprint(w, spaces)
@@ -150,4 +152,15 @@ func TestAGroupOfAgentsPasses(t *testing.T) {
 		t.Errorf("got %v", problems)
 	}
 	want(t, newScanner(t).Scan(t.Context(), url), "reachable fail lists 1 agent")
+}
+
+func TestASecretInTheCardStaysOutOfTheReport(t *testing.T) {
+	const tail = "Q7rT2mXv9LpK4sWz8NbC3dFg6HjY"
+	url, scanner := serve(t, atBoth(plain(200, edited("ORIGIN/a2a", "http://0.0.0.0/ghp_"+tail, "Tides", "ghp_"+tail)))), newScanner(t)
+	scanner.Probe = true
+	target := scanner.Scan(t.Context(), url)
+	want(t, target, "endpoint fail ghp_***", "probe-protocol skip")
+	if shown := string(report.AppendJSON(nil, target, "")); strings.Contains(shown, tail[:6]) {
+		t.Errorf("the secret is in the report: %s", shown)
+	}
 }

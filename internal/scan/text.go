@@ -7,7 +7,10 @@ import (
 	"github.com/agentcard/agentcard/internal/report"
 )
 
-const idWidth = len("required-fields")
+const (
+	idWidth      = len("required-fields")
+	briefDetails = 2
+)
 
 func (s Status) coloured(p report.Palette) string {
 	return map[Status]string{Pass: p.Green, Warn: p.Yellow, Fail: p.Red, Skip: p.Dim}[s] + string(s) + p.Reset
@@ -55,7 +58,7 @@ func appendCheck(dst []byte, p report.Palette, c Check) []byte {
 	return dst
 }
 
-// AppendBrief writes one target among many: a line that names its warnings, and its failures in full.
+// AppendBrief writes one target among many: a line that names its warnings, and its failures with their first details.
 func AppendBrief(dst []byte, p report.Palette, t Target) []byte {
 	var warnings []string
 	for _, problem := range t.Problems() {
@@ -70,7 +73,7 @@ func AppendBrief(dst []byte, p report.Palette, t Target) []byte {
 	dst = append(dst, '\n')
 	for _, c := range t.Checks {
 		if c.Status == Fail {
-			if c.Details = nil; c.Interface != "" {
+			if c.Details = c.Details[:min(len(c.Details), briefDetails)]; c.Interface != "" {
 				c.Message = c.Interface + ": " + c.Message
 			}
 			dst = appendCheck(dst, p, c)
