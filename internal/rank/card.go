@@ -14,14 +14,19 @@ const (
 	sharedBudget   = 128 * maxSharedBytes
 )
 
+// NewAgent returns an agent whose own text is cut to what its skills can share.
+func NewAgent[T any](id, name, description string, skills []Skill, data T) Agent[T] {
+	shared := max(minSharedBytes, min(maxSharedBytes, sharedBudget/max(1, len(skills))))
+	return Agent[T]{ID: id, Name: clip(name, shared), Description: clip(description, shared), Skills: skills, Data: data}
+}
+
 // FromCard returns the text of a card, with its skills in the card's order.
 func FromCard[T any](id string, c *card.Card, data T) Agent[T] {
-	shared := max(minSharedBytes, min(maxSharedBytes, sharedBudget/max(1, len(c.Skills))))
-	a := Agent[T]{ID: id, Name: clip(c.Name, shared), Description: clip(c.Description, shared), Skills: make([]Skill, len(c.Skills)), Data: data}
+	skills := make([]Skill, len(c.Skills))
 	for i, s := range c.Skills {
-		a.Skills[i] = Skill{Name: s.Name, Description: s.Description, Tags: s.Tags, Examples: s.Examples}
+		skills[i] = Skill{Name: s.Name, Description: s.Description, Tags: s.Tags, Examples: s.Examples}
 	}
-	return a
+	return NewAgent(id, c.Name, c.Description, skills, data)
 }
 
 func clip(text string, bytes int) string {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/agentcard/agentcard/internal/catalog"
 	"github.com/agentcard/agentcard/internal/rank"
-	"github.com/agentcard/agentcard/internal/secret"
 )
 
 func invalid(format string, args ...any) error {
@@ -47,13 +46,17 @@ func answer(ctx context.Context, c *catalog.Catalog, ranked *rank.Index[traits],
 		return nil, err
 	}
 	results := &catalog.SearchResults{Query: query.Text, Results: make([]catalog.SearchHit, 0, len(result.Hits))}
+	indexed := make(map[string]rank.Agent[traits], len(documents)) // with no more of an agent's own text than counts
+	for id, d := range documents {
+		indexed[id] = textOf(d)
+	}
 	for _, hit := range result.Hits {
 		// The index may be a moment behind the text. A hit that the latest text doesn't bear out is left out.
 		d := documents[hit.Agent]
 		if d == nil || hit.Skill >= max(len(d.Skills), 1) || admits != nil && !admits(d.Terms) {
 			continue
 		}
-		if described := describe(d, hit, result); len(described.Matches) > 0 {
+		if described := describe(d, indexed[d.ID], hit, result); len(described.Matches) > 0 {
 			results.Results = append(results.Results, described)
 		}
 	}
@@ -66,34 +69,16 @@ func documentsOf(ctx context.Context, c *catalog.Catalog, hits []rank.Hit[traits
 		ids[i] = hit.Agent
 	}
 	slices.Sort(ids)
-	return maskedDocuments(ctx, c, slices.Compact(ids))
+	return c.Documents(ctx, slices.Compact(ids))
 }
 
-// maskedDocuments is the one way by which a card's text gets into a result.
-func maskedDocuments(ctx context.Context, c *catalog.Catalog, ids []string) (map[string]*catalog.Document, error) {
-	documents, err := c.Documents(ctx, ids)
-	for _, d := range documents {
-		d.Name, d.Description = secret.MaskText(d.Name), secret.MaskText(d.Description)
-		for i := range d.Skills {
-			s := &d.Skills[i]
-			s.ID, s.Name, s.Description = secret.MaskText(s.ID), secret.MaskText(s.Name), secret.MaskText(s.Description)
-			for _, texts := range [][]string{s.Tags, s.Examples} {
-				for j, text := range texts {
-					texts[j] = secret.MaskText(text)
-				}
-			}
-		}
-	}
-	return documents, err
-}
-
-func describe(d *catalog.Document, hit rank.Hit[traits], result rank.Result[traits]) catalog.SearchHit {
+func describe(d *catalog.Document, agent rank.Agent[traits], hit rank.Hit[traits], result rank.Result[traits]) catalog.SearchHit {
 	var skill catalog.SkillText
 	if len(d.Skills) > 0 {
 		skill = d.Skills[hit.Skill]
 	}
 	described := catalog.SearchHit{
-		Agent: d.ID, AgentName: d.Name, Skill: skill.ID, Name: skill.Name, Description: skill.Description, Tags: skill.Tags,
+		Agent: d.ID, AgentName: agent.Name, Skill: skill.ID, Name: skill.Name, Description: skill.Description, Tags: skill.Tags,
 		Score: math.Round(hit.Score*1000) / 1000,
 	}
 	mark := func(field rank.Field, texts ...string) {
@@ -113,7 +98,7 @@ func describe(d *catalog.Document, hit rank.Hit[traits], result rank.Result[trai
 	mark(rank.Description, skill.Description)
 	mark(rank.Tags, skill.Tags...)
 	mark(rank.Examples, skill.Examples...)
-	mark(rank.AgentName, d.Name)
-	mark(rank.AgentDescription, d.Description)
+	mark(rank.AgentName, agent.Name)
+	mark(rank.AgentDescription, agent.Description)
 	return described
 }

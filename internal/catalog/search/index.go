@@ -167,9 +167,9 @@ func apply(ranked *rank.Index[traits], documents []catalog.Document, traitsOf fu
 
 // textOf gives an agent without skills one empty skill, so that its own name and description find it.
 func textOf(d *catalog.Document) rank.Agent[traits] {
-	agent := rank.Agent[traits]{ID: d.ID, Name: d.Name, Description: d.Description, Skills: make([]rank.Skill, max(len(d.Skills), 1))}
+	skills := make([]rank.Skill, max(len(d.Skills), 1))
 	for i, s := range d.Skills {
-		agent.Skills[i] = rank.Skill{Name: s.Name, Description: s.Description, Tags: s.Tags, Examples: s.Examples}
+		skills[i] = rank.Skill{Name: s.Name, Description: s.Description, Tags: s.Tags, Examples: s.Examples}
 	}
-	return agent
+	return rank.NewAgent(d.ID, d.Name, d.Description, skills, traits{})
 }

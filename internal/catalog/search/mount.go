@@ -34,6 +34,7 @@ func Mount(s *server.Server) error {
 	server.Register(s, catalog.Read, operation, func(ctx context.Context, in *searchInput) (*server.Body[*catalog.SearchResults], error) {
 		return server.Reply(index.Search(ctx, catalog.SearchQuery{Text: in.Text, Filter: in.Filter, Limit: in.Limit, Prefix: in.Prefix}))
 	})
+	registry{s, index}.mount()
 	return nil
 }
 
