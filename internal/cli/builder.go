@@ -64,6 +64,9 @@ func (a *app) fileEditor(path, format string) (*builder.FileEditor, error) {
 	if isStream(path) {
 		return nil, usagef("give a file, which Save can write back to; `agentcard fetch` saves a card from a URL")
 	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, usagef("%s is a directory; give one card's file", path)
+	}
 	in, err := a.readCard(path)
 	if err != nil {
 		return nil, err

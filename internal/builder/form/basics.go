@@ -8,15 +8,18 @@ import (
 
 func (p *page) agentSection(root *object) *Node {
 	section := p.group(kindSection, "agent", "Agent")
-	section.Hint = "Who it is, in words that people and other agents will read."
+	section.Hint = "Who it is, for people and for other agents."
 	name, version := p.text(root, "", "name", "Name"), p.text(root, "", "version", "Version")
-	version.Hint = "The agent's own. Raise it whenever the card changes."
+	version.Hint = "Raise it whenever the card changes."
+	return section.add(p.columns("identity", name, version), p.prose(root, "", "description", "Description"))
+}
+
+func (p *page) providerSection(root *object) *Node {
+	section := p.group(kindSection, "about", "Provider and links")
+	section.Hint = "What you leave empty is left out of the card."
 	documentation, icon := p.text(root, "", "documentationUrl", "Documentation URL"), p.text(root, "", "iconUrl", "Icon URL")
 	documentation.Placeholder, icon.Placeholder = "https://example.com/docs", "https://example.com/icon.png"
-	provider := p.providerFields(root.child("provider"))
-	more := p.group(kindFold, "about", "Provider and links").add(p.stands(provider, root.value, "provider"), p.columns("links", documentation, icon))
-	more.Value = p.card.Provider.Organization
-	return section.add(p.columns("identity", name, version), p.prose(root, "", "description", "Description"), more)
+	return section.add(p.stands(p.providerFields(root.child("provider")), root.value, "provider"), p.columns("links", documentation, icon))
 }
 
 // providerFields are optional as a pair: with both empty, the card has no provider.

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/agentcard/agentcard/card"
+	"github.com/agentcard/agentcard/diff"
 	"github.com/agentcard/agentcard/internal/jsondoc"
 	"github.com/agentcard/agentcard/internal/spec"
 	"github.com/agentcard/agentcard/lint"
@@ -34,6 +35,10 @@ type Draft struct {
 		id, text string
 		suggests bool // this is a new skill's name, and its id follows
 	}
+	diff     diff.Result
+	diffLags bool
+	filled   map[string]bool // see isFilled
+
 	undo    *state
 	message *Message
 	focus   string
@@ -113,7 +118,7 @@ func (d *Draft) become(s state) {
 	if s.Opened != d.Opened {
 		d.opened, _ = card.Parse([]byte(s.Opened))
 	}
-	d.state, d.typing.id = s, ""
+	d.state, d.typing.id, d.diffLags = s, "", false
 	_ = d.read(s.Text)
 	d.page = d.describe()
 }
@@ -161,6 +166,7 @@ func (d *Draft) Edit(id, value string) {
 		_ = d.read(before.Text)
 		d.refuse(node, value, err)
 	}
+	d.diffLags = d.opened != nil && node.isTyped()
 	if d.message != nil && d.message.Undo {
 		d.undo = &before
 	}

@@ -165,7 +165,7 @@ func (d *Draft) endpointMembers(server spec.Versions) (*jsondoc.Value, error) {
 			}
 		}
 	}
-	members := jsondoc.NewObject(list.As("supportedInterfaces"))
+	members := jsondoc.NewObject(list.As("supportedInterfaces"), jsondoc.NewArray().As("skills")) // which marks it as a card
 	if server == spec.V100 {
 		return members, nil
 	}

@@ -33,6 +33,10 @@ type Finding struct {
 
 func weight(tone string) int { return slices.Index([]string{"info", "warning", "error"}, tone) }
 
+func sortWorstFirst(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int { return weight(b.Tone) - weight(a.Tone) })
+}
+
 // attach puts a finding beside a node, and counts it in the folds around it, which may be closed.
 func (p *page) attach(n *Node, f Finding) {
 	if slices.Contains(n.Findings[max(0, len(n.Findings)-8):], f) { // the dual layout says many things twice
@@ -46,6 +50,14 @@ func (p *page) attach(n *Node, f Finding) {
 			}
 		}
 	}
+}
+
+// wording spares a field that the user has yet to reach a lecture, which its hint holds anyway.
+func (n *Node) wording(f Finding) Finding {
+	if n.isNew && n.Value == "" {
+		return Finding{Tone: f.Tone, Rule: f.Rule, Message: "Not written yet."}
+	}
+	return f
 }
 
 func fixKey(f lint.Finding) string { return f.Rule + "\n" + f.Pointer + "\n" + f.Message }
@@ -64,15 +76,19 @@ func (p *page) placeFindings(report *lint.Report, form *Node) {
 				safe++
 			}
 		}
-		n := cmp.Or(p.nodeFor(f), rest)
-		p.attach(n, shown)
-		shown.Field, shown.Place = n.ID, n.path()
+		if f.Rule == "a2a.invalid-card" { // it sums up others, as the grade does
+			shown.Place = "The whole card"
+		} else {
+			n := cmp.Or(p.nodeFor(f), rest)
+			p.attach(n, n.wording(shown))
+			shown.Field, shown.Place = n.ID, n.path()
+		}
 		list.Findings, p.marks = append(list.Findings, shown), append(p.marks, Mark{f.Line, shown.Tone})
 	}
 	if len(rest.Findings) > 0 {
 		form.add(rest)
 	}
-	slices.SortStableFunc(list.Findings, func(a, b Finding) int { return weight(b.Tone) - weight(a.Tone) })
+	sortWorstFirst(list.Findings)
 	if more := len(list.Findings) - listedFindings; more > 0 {
 		list.Findings = list.Findings[:listedFindings]
 		list.add(p.note("findings-more", "", "The form shows "+count(more, "more finding")+"."))

@@ -44,8 +44,8 @@ func (p *page) flows(flows *object, prefix string, scheme card.Scheme) *Node {
 	}
 	if len(unused) > 0 && (len(scheme.Flows) == 0 || p.speaks() == spec.V030) { // 1.0 takes one flow a scheme
 		group.add(p.button(prefix+"flows-add", "add", "Add a flow", func() {
-			p.put(flows, unused[0], newFlow(unused[0], nil))
-			p.focus = prefix + "flows"
+			p.container(flows.parent, "flows").Set(unused[0], newFlow(unused[0], nil))
+			p.focus = numbered(prefix+"flow", len(scheme.Flows)) + "-kind"
 		}))
 	}
 	return p.stands(group, flows.parent.value, "flows")

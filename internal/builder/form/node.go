@@ -12,6 +12,7 @@ type Node struct {
 	Tools    []string
 
 	parent *Node
+	isNew  bool // a field of a skill that the user added
 	edit   func(value string) error
 }
 

@@ -15,6 +15,7 @@ type page struct {
 	nodes map[string]*Node
 	// places says which node stands for a part of the card, and gets its findings.
 	places map[place]*Node
+	faulty map[*jsondoc.Value]bool // the values that have a finding at or inside them
 	lines  []string
 	marks  []Mark
 }
@@ -27,13 +28,20 @@ type place struct {
 
 // describe makes the page. Each node without a parent is drawn into the element that has its id as data-node.
 func (d *Draft) describe() *page {
-	size := 100 + 18*len(d.Skills)
+	size := 200 + 8*len(d.Skills)
 	p := &page{Draft: d, all: make([]*Node, 0, size), nodes: make(map[string]*Node, size), places: make(map[place]*Node, size), lines: splitLines(d.state.Text)}
+	report := lint.Check(d.card, lint.Options{Severities: d.severities})
+	p.faulty = map[*jsondoc.Value]bool{}
+	for _, f := range report.Findings {
+		for v := d.root().At(f.Pointer); v != nil; v = v.Parent() {
+			p.faulty[v] = true
+		}
+	}
 	root := &object{value: d.root(), typ: spec.Card}
 	form := p.group(kindStack, "form", "").add(
 		p.signatureNote(), p.formatNote(),
 		p.agentSection(root), p.endpointSection(), p.skillsSection(root), p.capabilitiesSection(root), p.modesSection(root),
-		p.securitySection(root), p.extensionsSection(root),
+		p.providerSection(root), p.securitySection(root), p.extensionsSection(root),
 	)
 	for _, node := range p.all {
 		if refused, ok := d.Refused[node.ID]; ok && node.isTyped() {
@@ -43,12 +51,28 @@ func (d *Draft) describe() *page {
 			node.Value = d.typing.text
 		}
 	}
-	report := lint.Check(d.card, lint.Options{Severities: d.severities})
 	p.placeFindings(report, form)
 	p.verdict(report)
 	p.publishing()
 	p.changes()
 	return p
+}
+
+// isFilled reports whether a fold gets its children. A skill's are left out until they are needed or
+// the user opens it, which spares a large card most of the work of a keystroke. Then they stay.
+func (p *page) isFilled(fold *Node, needed bool) bool {
+	if needed {
+		p.filled = with(p.filled, fold.ID, true)
+	}
+	return p.filled[fold.ID]
+}
+
+// Unfold says that the user has opened a fold.
+func (d *Draft) Unfold(id string) {
+	if fold := d.page.nodes[id]; fold != nil && len(fold.Children) == 0 {
+		d.filled = with(d.filled, id, true)
+		d.page = d.describe()
+	}
 }
 
 func (p *page) node(look Look, edit func(value string) error) *Node {

@@ -62,14 +62,14 @@ func (m skillMemo) id() string { return numbered("skill", m.Key) }
 func (p *page) skillsSection(root *object) *Node {
 	section := p.group(kindSection, "skills", "Skills")
 	section.Hint = "What it can be asked to do. Callers choose from this text alone."
-	for i := range p.card.Skills {
-		section.add(p.skillFold(i))
+	rows := make([]*Node, len(p.Skills))
+	for i := range rows {
+		rows[i] = p.skillFold(i)
 	}
-	for i, removed := range p.Removed {
-		id := removed.Memo.id()
-		section.add(p.note(id+"-removed", "", "Removed “"+removed.Name+"”.").add(p.node(Look{Kind: kindButton, ID: id + "-undo", Icon: "undo", Label: "Undo"},
-			func(string) error { return p.restoreSkill(root, i) })))
+	for i, removed := range slices.Backward(p.Removed) {
+		rows = slices.Insert(rows, max(0, min(removed.Index, len(rows))), p.removedNote(root, i))
 	}
+	section.add(rows...)
 	p.warnOfRetiredIDs(section)
 	add := p.button("skills-add", "add", "Add a skill", func() {
 		blank := func(name string) *jsondoc.Value { return jsondoc.NewString("").As(name) }
@@ -94,7 +94,14 @@ func (p *page) skillFold(i int) *Node {
 		p.Skills, p.focus = slices.Delete(p.Skills, i, i+1), prefix+"undo"
 		o.value.Remove()
 	}))
+	if p.isFilled(fold, fold.On || p.faulty[o.value] || skill.ID != memo.OpenedID) {
+		p.skillFields(fold, o, skill, memo)
+	}
+	return p.stands(fold, o.value)
+}
 
+func (p *page) skillFields(fold *Node, o *object, skill *card.Skill, memo skillMemo) {
+	prefix := fold.ID + "-"
 	name, id := p.text(o, prefix, "name", "Name"), p.text(o, prefix, "id", "Id")
 	id.Hint = "Callers store it, so keep it stable."
 	writeName := name.edit
@@ -113,8 +120,16 @@ func (p *page) skillFold(i int) *Node {
 	if len(skill.InputModes)+len(skill.OutputModes)+len(skill.Security) > 0 {
 		own.Value = "Set"
 	}
-	own.add(p.modes(o, prefix, "inputModes", "Input modes"), p.modes(o, prefix, "outputModes", "Output modes"), p.requirements(o, prefix, skill.Security))
-	return p.stands(fold.add(p.columns(prefix+"names", name, id), p.prose(o, prefix, "description", "Description"), tags, examples, own), o.value)
+	if p.isFilled(own, p.faulty[o.value] && slices.ContainsFunc([]string{"inputModes", "outputModes", "securityRequirements", "security"}, func(name string) bool {
+		return o.value.Get(name) != nil
+	})) {
+		own.add(p.modes(o, prefix, "inputModes", "Input modes"), p.modes(o, prefix, "outputModes", "Output modes"), p.requirements(o, prefix, skill.Security))
+	}
+	description := p.prose(o, prefix, "description", "Description")
+	for _, field := range []*Node{name, id, description, tags, examples} {
+		field.isNew = memo.Added
+	}
+	fold.add(p.columns(prefix+"names", name, id), description, tags, examples, own)
 }
 
 func (d *Draft) suggestID(name string, skill *card.Skill) string {
@@ -133,6 +148,14 @@ func (d *Draft) swapSkills(upper, lower int) {
 	d.Skills[upper], d.Skills[lower] = d.Skills[lower], d.Skills[upper]
 }
 
+func (p *page) removedNote(root *object, i int) *Node {
+	id := p.Removed[i].Memo.id()
+	return p.note(id+"-removed", "", "Removed “"+p.Removed[i].Name+"”.").add(
+		p.node(Look{Kind: kindButton, ID: id + "-undo", Icon: "undo", Label: "Undo"}, func(string) error { return p.restoreSkill(root, i) }),
+		p.button(id+"-forget", "cross", "Dismiss", func() { p.Removed, p.focus = slices.Delete(p.Removed, i, i+1), "skills-add" }),
+	)
+}
+
 func (d *Draft) restoreSkill(root *object, i int) error {
 	removed := d.Removed[i]
 	doc, err := jsondoc.Parse([]byte(removed.JSON))
@@ -149,6 +172,7 @@ func (d *Draft) restoreSkill(root *object, i int) error {
 		authdoc.RespellRequirements(skill, d.speaks())
 	}
 	d.Skills, d.Removed, d.focus = slices.Insert(d.Skills, index, removed.Memo), slices.Delete(d.Removed, i, i+1), removed.Memo.id()
+	d.filled = with(d.filled, d.focus, true)
 	return nil
 }
 

@@ -42,6 +42,11 @@ func (p *page) speaksSwitch() *Node {
 // switchTo says that the server speaks other generations now, and converts the card for them.
 func (d *Draft) switchTo(to spec.Versions) error {
 	from := d.speaks()
+	if from == to && from != d.card.Spec() { // from an earlier 0.x, whose version would otherwise stay as typed
+		for _, e := range d.visibleEndpoints() {
+			e.Legacy.Version = ""
+		}
+	}
 	d.switchEndpoints(to)
 	if err := d.writeEndpoints(to); err != nil {
 		return err

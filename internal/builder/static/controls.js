@@ -152,7 +152,7 @@ function entry({ id, label = "" }, host) {
 function button({ id, icon: name }, host) {
   const label = make("span");
   const root = make("button", { id, type: "button", class: "button small" }, name ? icon(name) : "", label);
-  const isTool = name === "up" || name === "down" || name === "remove";
+  const isTool = ["up", "down", "remove", "cross"].includes(name ?? "");
   if (isTool) {
     root.classList.add("quiet", "tool");
     root.classList.toggle("danger", name === "remove");

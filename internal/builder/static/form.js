@@ -16,14 +16,19 @@ export class Form {
   /** @type {Map<string, Widget>} */
   #widgets = new Map();
   #mounts = new Map([...document.querySelectorAll("[data-node]")].map((e) => [e.getAttribute("data-node"), e]));
+  #fill;
 
-  /**
-   * @param {Host["edit"]} edit
-   * @param {Host["leave"]} leave
-   */
-  constructor(edit, leave) {
-    this.edit = edit;
-    this.leave = leave;
+  /** @param {Pick<Host, "edit" | "leave" | "unfold">} go passes these on to the draft, and applies its update */
+  constructor(go) {
+    this.edit = go.edit;
+    this.leave = go.leave;
+    this.#fill = go.unfold;
+  }
+
+  /** @param {string} id */
+  unfold(id) {
+    this.#fill(id);
+    this.#redraw(id);
   }
 
   /** @param {Update} update */
@@ -39,7 +44,7 @@ export class Form {
     for (const node of update.nodes) this.nodes.set(node.id, node);
     for (const node of reshaped) this.#widgets.get(node.id)?.root.replaceWith(this.#create(node).root);
     for (const node of update.nodes) {
-      if (this.#widgets.has(node.id)) this.redraw(node.id);
+      if (this.#widgets.has(node.id)) this.#redraw(node.id);
       else this.#mounts.get(node.id)?.replaceChildren(this.#create(node).root);
     }
     if (update.focus) this.reveal(update.focus);
@@ -50,12 +55,12 @@ export class Form {
   #create(node) {
     const widget = makers[node.kind](node, this);
     this.#widgets.set(node.id, widget);
-    this.redraw(node.id);
+    this.#redraw(node.id);
     return widget;
   }
 
   /** @param {string} id */
-  redraw(id) {
+  #redraw(id) {
     const [node, widget] = [this.nodes.get(id), this.#widgets.get(id)];
     if (!node || !widget) return;
     /** @param {string[]} ids */
@@ -99,7 +104,7 @@ export class Form {
     for (let at = /** @type {string | undefined} */ (id); at; at = parents.get(at)) path.unshift(at);
     for (const step of path) {
       this.#widgets.get(step)?.open?.();
-      this.redraw(step);
+      this.#redraw(step);
     }
     const widget = this.#widgets.get(id);
     const control = [
@@ -109,7 +114,9 @@ export class Form {
     ];
     const target = control.find((element) => element?.matches(focusable));
     if (target instanceof HTMLElement) target.focus({ preventScroll: true });
-    (target ?? widget?.root)?.scrollIntoView({ block: "center" });
+    const shown = target ?? widget?.root;
+    const { top = 0, bottom = 0 } = shown?.getBoundingClientRect() ?? {};
+    if (top < innerHeight * 0.1 || bottom > innerHeight * 0.8) shown?.scrollIntoView({ block: "center" });
   }
 }
 

@@ -49,7 +49,7 @@ function fold({ id, on, icon: variant = "plain" }, host) {
   show(Boolean(on));
   toggle.addEventListener("click", () => {
     show(Boolean(body.hidden));
-    host.redraw(id);
+    if (!body.hidden) host.unfold(id);
   });
   return {
     root: make("div", { class: `fold is-${variant}` }, make("div", { class: "bar" }, toggle, tools), body),

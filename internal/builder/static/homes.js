@@ -2,6 +2,7 @@
 
 /** @import { Draft } from "./types.js" */
 import { byId, make, setText } from "./dom.js";
+import { cardText } from "./draft.js";
 import { read, write } from "./storage.js";
 import { toast } from "./toast.js";
 
@@ -79,7 +80,7 @@ export function fileHome(draft, show, delivered) {
   let saved = "";
   let revision = "";
   let offered = false;
-  const isEdited = () => draft.text().value !== saved;
+  const isEdited = () => cardText(draft) !== saved;
 
   /** @param {RequestInit} [init] */
   const request = async (init) => {
@@ -108,7 +109,7 @@ export function fileHome(draft, show, delivered) {
   /** @param {Error} error */
   const complain = (error) => toast(error.message, "error");
   const save = async () => {
-    const body = draft.text().value;
+    const body = cardText(draft);
     await request({ method: "PUT", headers: { "If-Match": revision }, body });
     saved = body;
     keep();

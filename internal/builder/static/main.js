@@ -3,6 +3,7 @@
 /** @import { Update } from "./types.js" */
 import { copyButton, copyText } from "./clipboard.js";
 import { byId, icon, make } from "./dom.js";
+import { cardText, startGo } from "./draft.js";
 import { Form } from "./form.js";
 import { browserHome, fileHome } from "./homes.js";
 import { startOpener } from "./opener.js";
@@ -10,45 +11,46 @@ import { updatePreview } from "./preview.js";
 import { startTabs } from "./tabs.js";
 import { toast, withdrawOffer } from "./toast.js";
 
-async function startGo() {
-  const go = new Go();
-  const response = await fetch("builder.wasm");
-  if (!response.ok) throw new Error(`builder.wasm answered ${response.status}`);
-  // Not instantiateStreaming, which needs a content type that many static hosts don't send.
-  const { instance } = await WebAssembly.instantiate(await response.arrayBuffer(), go.importObject);
-  go.run(instance).then(() => toast("The builder has stopped. Reload the page to go on from your draft.", "error"));
-  return globalThis.agentcard;
-}
-
 async function start() {
   const draft = await startGo();
-  const form = new Form(
-    (id, value) => {
+  const form = new Form({
+    edit(id, value) {
       draft.edit(id, value);
       show();
     },
-    () => draft.leave(),
-  );
+    leave: () => draft.leave(),
+    unfold(id) {
+      draft.unfold(id);
+      draw();
+    },
+  });
   const home = ("file" in document.body.dataset ? fileHome : browserHome)(draft, show, delivered);
   /** @type {ReturnType<typeof setTimeout> | undefined} */
-  let keeping;
+  let pause;
 
-  /** Draws what has changed. Quietly, it leaves out Go's message. */
-  function show(quietly = false) {
+  function draw() {
     /** @type {Update} */
     const update = JSON.parse(draft.update().value);
     form.apply(update);
     updatePreview(update);
-    const undo = () => {
+    return update.message;
+  }
+
+  /** Draws a change. Quietly, it leaves out Go's message. */
+  function show(quietly = false) {
+    const { text, tone, undo } = draw();
+    const run = () => {
       draft.undo();
       show();
     };
     withdrawOffer();
-    if (update.message.text && !quietly) {
-      toast(update.message.text, update.message.tone, update.message.undo ? { label: "Undo", run: undo } : undefined);
-    }
-    clearTimeout(keeping);
-    keeping = setTimeout(home.keep, 200);
+    if (text && !quietly) toast(text, tone, undo ? { label: "Undo", run } : undefined);
+    clearTimeout(pause);
+    pause = setTimeout(() => {
+      draft.settle();
+      draw();
+      home.keep();
+    }, 300);
   }
 
   /** @param {string} done says how the card has just left the page */
@@ -62,9 +64,9 @@ async function start() {
   document.addEventListener("visibilitychange", home.keep);
   addEventListener("pagehide", home.keep);
   byId("reset").addEventListener("click", home.reset);
-  byId("copy").addEventListener("click", async () => (await copyText(draft.text().value)) && delivered("Copied"));
+  byId("copy").addEventListener("click", async () => (await copyText(cardText(draft))) && delivered("Copied"));
   byId("download").addEventListener("click", () => {
-    const href = URL.createObjectURL(new Blob([draft.text().value], { type: "application/json" }));
+    const href = URL.createObjectURL(new Blob([cardText(draft)], { type: "application/json" }));
     make("a", { href, download: "agent-card.json" }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
     delivered("Downloaded");
@@ -82,6 +84,7 @@ async function start() {
   startTabs();
   byId("loading").remove();
   byId("workspace").hidden = byId("actions").inert = false;
+  performance.mark("ready");
 }
 
 for (const button of document.querySelectorAll("[data-icon]")) {

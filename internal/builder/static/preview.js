@@ -15,9 +15,12 @@ let marked = [];
 /** @type {HTMLElement[]} */
 let changed = [];
 
-/** @param {string} text */
-function drawLine(text) {
-  const line = make("div");
+/**
+ * @param {HTMLElement} line
+ * @param {string} text
+ */
+function drawLine(line, text) {
+  line.replaceChildren();
   line.style.setProperty("--indent", `${Math.min(text.search(/\S|$/), 24)}ch`);
   let end = 0;
   for (const { 0: match, 1: colon = "", index } of text.length < longLine ? text.matchAll(token) : []) {
@@ -27,23 +30,22 @@ function drawLine(text) {
     end = index + word.length;
   }
   line.append(text.slice(end));
-  return line;
 }
 
 /** @param {Update} update */
 export function updatePreview({ from, drop, lines: texts, marks }) {
   if (drop > 0 || texts.length > 0) {
-    // Between two places that changed, as in the dual layout, most lines are the same.
-    const old = lines.slice(from, from + drop);
-    const fresh = texts.map((text, i) => (old[i]?.textContent === text ? old[i] : drawLine(text)));
-    for (const [i, line] of old.entries()) if (line !== fresh[i]) line.remove();
-    let next = lines[from + drop] ?? null;
-    for (const line of fresh.toReversed()) {
-      if (!line.isConnected) panel.insertBefore(line, next);
-      next = line;
-    }
+    // Elements are reused, since a new one makes the browser number every line again.
+    const fresh = texts.map((_, i) => (i < drop ? lines[from + i] : make("div")));
+    const redrawn = fresh.filter((line, i) => {
+      const differs = line.textContent !== texts[i] || !line.isConnected;
+      if (differs) drawLine(line, texts[i]);
+      return differs;
+    });
+    for (const line of lines.slice(from + texts.length, from + drop)) line.remove();
+    for (const line of fresh.slice(drop)) panel.insertBefore(line, lines[from + drop] ?? null);
     lines = [...lines.slice(0, from), ...fresh, ...lines.slice(from + drop)];
-    highlight(fresh.filter((line, i) => line !== old[i]));
+    highlight(redrawn);
   }
   const tones = new Map(marks.map(({ line, tone }) => [lines[line - 1], tone]));
   for (const line of marked) if (!tones.has(line)) delete line.dataset.tone;

@@ -58,9 +58,11 @@ export interface Result {
 export interface Draft {
   edit(id: string, value: string): void;
   leave(): void;
+  settle(): void;
+  unfold(id: string): void;
   undo(): void;
   reset(): void;
-  text(): Result;
+  quotedText(): Result;
   store(): Result;
   restore(stored: string): Result;
   open(bytes: Uint8Array): Result;
@@ -74,7 +76,7 @@ export interface Host {
   leave(): void;
   reveal(id: string): void;
   /** Draws the children of a fold that has just opened. */
-  redraw(id: string): void;
+  unfold(id: string): void;
 }
 
 /** The elements that stand for one node. */

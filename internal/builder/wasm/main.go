@@ -8,6 +8,7 @@ import (
 	"syscall/js"
 
 	"github.com/agentcard/agentcard/internal/builder/form"
+	"github.com/agentcard/agentcard/internal/jsondoc"
 )
 
 func main() {
@@ -16,7 +17,7 @@ func main() {
 	debug.SetMemoryLimit(512 << 20)
 
 	draft, bridge := form.New(), js.Global().Get("Object").New()
-	// A function that can fail returns {value} or {error}.
+	// These return {value} or {error}.
 	export := func(name string, call func(args []js.Value) (string, error)) {
 		bridge.Set(name, js.FuncOf(func(_ js.Value, args []js.Value) any {
 			value, err := call(args)
@@ -34,9 +35,12 @@ func main() {
 	}
 	action("edit", func(args []js.Value) { draft.Edit(args[0].String(), args[1].String()) })
 	action("leave", func([]js.Value) { draft.Leave() })
+	action("settle", func([]js.Value) { draft.Settle() })
+	action("unfold", func(args []js.Value) { draft.Unfold(args[0].String()) })
 	action("undo", func([]js.Value) { draft.Undo() })
 	action("reset", func([]js.Value) { draft.Reset() })
-	export("text", func([]js.Value) (string, error) { return draft.Text(), nil })
+	// As a JSON string, because a byte-order mark at the start wouldn't survive the crossing.
+	export("quotedText", func([]js.Value) (string, error) { return string(jsondoc.NewString(draft.Text()).Compact()), nil })
 	export("store", func([]js.Value) (string, error) { return draft.Store() })
 	export("restore", func(args []js.Value) (string, error) { return "", draft.Restore(args[0].String()) })
 	export("open", func(args []js.Value) (string, error) {

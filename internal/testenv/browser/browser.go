@@ -11,6 +11,7 @@ import (
 
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
@@ -81,6 +82,10 @@ func (p *Page) record(event any) {
 		p.requests = append(p.requests, e.Request.URL)
 	case *runtime.EventExceptionThrown:
 		p.faults = append(p.faults, (&chromedp.ExceptionError{ExceptionDetails: e.ExceptionDetails}).Error())
+	case *page.EventJavascriptDialogOpening: // such as "Leave this page?", which would block the tab
+		go func() {
+			_, _ = chromedp.Call(p.ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+		}()
 	case *log.EventEntryAdded:
 		if e.Entry.Source == "security" {
 			p.faults = append(p.faults, e.Entry.Text)
