@@ -41,8 +41,10 @@ func (e *endpoint) listing(generation spec.Versions) *listing {
 
 // speaks returns which of the server's generations the endpoint is listed for.
 func (e *endpoint) speaks(server spec.Versions) spec.Versions {
-	if only, ok := spec.Parse(e.Only); ok {
-		return server & only
+	for _, generation := range generations() {
+		if e.Only == generation.String() {
+			return server & generation
+		}
 	}
 	return server
 }

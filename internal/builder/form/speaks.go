@@ -21,8 +21,8 @@ type shelf struct {
 
 func (p *page) speaksSwitch() *Node {
 	n := p.node(Look{Kind: kindSwitch, ID: "speaks", Label: "The server speaks", Value: string(p.card.Layout)}, func(value string) error {
-		to, ok := spec.Parse(value)
-		if !ok || to != to.Readers() {
+		to, err := spec.Parse(value)
+		if err != nil || to != to.Readers() {
 			return errors.New("choose 1.0, 0.3 or both")
 		}
 		return p.switchTo(to)
