@@ -42,7 +42,7 @@ func main() {
 	must(0, server.Start())
 	defer server.Process.Kill() //nolint:errcheck // the benchmark is over
 	c := caller{strings.TrimSpace(must(bufio.NewReader(stdout).ReadString('\n'))), token}
-	for c.get("/readyz") != http.StatusOK {
+	for c.get("/readyz", io.Discard) != http.StatusOK {
 		time.Sleep(20 * time.Millisecond)
 	}
 	fmt.Printf("%-24s %6.2f s\n", "server ready", time.Since(start).Seconds())
@@ -71,26 +71,36 @@ func (c caller) timeRequests(agents int) {
 		{"with facet counts", func(c synth.Card) string { return "/api/v1/agents?facets=20&" + filter(c) }},
 		{"a namespace's changes", func(c synth.Card) string { return "/api/v1/changes?namespace=" + url.QueryEscape(c.Namespace) }},
 	} {
-		times := make([]time.Duration, 500)
+		times, cpuBefore := make([]time.Duration, 500), c.serverCPU()
 		for i := range times {
 			path := kind.path(cards.Card(random.IntN(agents)))
 			start := time.Now()
-			if status := c.get(path); status != http.StatusOK {
+			if status := c.get(path, io.Discard); status != http.StatusOK {
 				log.Panicf("%s answered %d", path, status)
 			}
 			times[i] = time.Since(start)
 		}
 		slices.Sort(times)
-		fmt.Printf("%-24s p50 %5.1f ms, p95 %5.1f ms\n", kind.name, times[len(times)/2].Seconds()*1000, times[len(times)*95/100].Seconds()*1000)
+		fmt.Printf("%-24s p50 %5.1f ms, p95 %5.1f ms, %.1f ms of the server's CPU a request\n", kind.name,
+			times[len(times)/2].Seconds()*1000, times[len(times)*95/100].Seconds()*1000, (c.serverCPU()-cpuBefore)*1000/float64(len(times)))
 	}
 }
 
-func (c caller) get(path string) int {
+// serverCPU returns the seconds that the server has used, which other load on the machine hardly moves.
+func (c caller) serverCPU() (seconds float64) {
+	var metrics strings.Builder
+	c.get("/metrics", &metrics)
+	_, value, _ := strings.Cut(metrics.String(), "\nprocess_cpu_seconds_total ")
+	must(fmt.Sscan(value, &seconds))
+	return seconds
+}
+
+func (c caller) get(path string, to io.Writer) int {
 	request := must(http.NewRequest(http.MethodGet, c.base+path, nil))
 	request.Header.Set("Authorization", "Bearer "+c.token)
 	response := must(http.DefaultClient.Do(request))
 	defer response.Body.Close()
-	must(io.Copy(io.Discard, response.Body))
+	must(io.Copy(to, response.Body))
 	return response.StatusCode
 }
 

@@ -160,7 +160,7 @@ func TestReplicasShareTheRefreshesAndDoNoneTwice(t *testing.T) {
 
 func TestTheWebhookGetsEveryChangeAcrossFailuresAndRestarts(t *testing.T) {
 	catalogtest.Each(t, func(t *testing.T, address string) {
-		key := []byte("sixteen bytes at least")
+		key := []byte("twenty-four bytes at least")
 		var mu sync.Mutex
 		var got []string
 		failing := "agent.updated"

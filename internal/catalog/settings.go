@@ -97,13 +97,14 @@ func (s *Settings) fetcher() (*discover.Client, error) {
 	return discover.New(options)
 }
 
-const minWebhookKeyBytes = 16
+// minWebhookKeyBytes is what Standard Webhooks asks for.
+const minWebhookKeyBytes = 24
 
 // ReadWebhook returns the webhook, which only a server needs.
 func (s *Settings) ReadWebhook() (Webhook, error) {
 	address, addressErr := expand(s.Webhook.URL)
 	secret, secretErr := expand(s.Webhook.Secret)
-	if err := errors.Join(addressErr, secretErr); err != nil || address == "" {
+	if err := errors.Join(addressErr, secretErr); err != nil || address+secret == "" {
 		return Webhook{}, err
 	}
 	parsed, err := discover.ParseAddress(address)

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -74,7 +75,7 @@ func (c *Catalog) post(ctx context.Context, change Change) error {
 		Type      string    `json:"type"`
 		Timestamp time.Time `json:"timestamp"`
 		Data      Change    `json:"data"`
-	}{"agent." + string(change.Kind), change.At, change})
+	}{"agent." + strings.ReplaceAll(string(change.Kind), "-", "_"), change.At, change})
 	id, timestamp := fmt.Sprintf("msg_%d_%d", change.At.UnixMilli(), change.Seq), strconv.FormatInt(time.Now().Unix(), 10)
 	mac := hmac.New(sha256.New, hook.Key)
 	mac.Write([]byte(id + "." + timestamp + "." + body))
