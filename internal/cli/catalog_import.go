@@ -60,7 +60,7 @@ func (c *catalogApp) importCommand() *cobra.Command {
 
 // readAddresses reads a file with one address a line. A # starts a comment.
 func (a *app) readAddresses(path string) ([]string, error) {
-	lines, err := (&routeRun{app: a}).readLines(path)
+	lines, err := a.readLines(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
