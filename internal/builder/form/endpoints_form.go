@@ -56,7 +56,7 @@ func (p *page) versionFields(prefix string, e *endpoint) []*Node {
 		if !e.speaks(p.speaks()).Has(generation) {
 			continue
 		}
-		id, label, hint := "protocolVersion", "Protocol version", "The version of A2A. It moves independently of the agent's own."
+		id, label, hint := "protocolVersion", "Protocol version", "Of A2A. It moves independently of the agent's own."
 		if len(fields) > 0 {
 			id, label, hint = "legacyVersion", "Protocol version for older clients", "They find it in url and protocolVersion."
 		}

@@ -79,6 +79,9 @@ func TestEveryKindOfScheme(t *testing.T) {
 			"option0-schemes=mtls", "require", "option1-schemes=sso", "option1-schemes=apiKey", "skill0-own", "skill0-anonymous").wantValid()
 		d.says("option0", "an OAuth 2.0 token from https://a.dev/t (authorizationCode) with the scope read, and also a client certificate")
 		d.says("option1", "an API key in the X-Key header").says("skill0-option0", "anonymous")
+		if layout == "0.3" {
+			d.do("scheme4-description=Ours").want(`/securitySchemes/mtls={"type":"mutualTLS","description":"Ours"}`)
+		}
 		if strings.Contains(d.Text(), "Ask us") {
 			t.Errorf("%s: a cleared field stays in\n%s", layout, d.Text())
 		}

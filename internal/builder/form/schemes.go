@@ -99,7 +99,7 @@ func (p *page) schemeItem(id string, scheme card.Scheme) *Node {
 func (p *page) schemeFields(item, fields *Node, scheme card.Scheme, half authdoc.Half) {
 	body, prefix, location := &object{value: half.Body, typ: half.Kind.Body}, item.ID+"-", "location"
 	if half.Body == scheme.Node() { // 0.3 has the fields beside "type", which comes first
-		body.typ, location = &spec.Type{Fields: slices.Concat(spec.Scheme.Fields[:1], body.typ.Fields)}, "in"
+		body.head, location = half.Body.Get("type"), "in"
 	}
 	fields.add(p.text(body, prefix, "description", "Description"))
 	switch scheme.Type {

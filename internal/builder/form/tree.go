@@ -13,6 +13,8 @@ type object struct {
 	typ    *spec.Type
 	parent *object
 	name   string
+	// head is a member that typ doesn't have, and that stays first.
+	head *jsondoc.Value
 }
 
 func (o *object) child(name string) *object {
@@ -37,7 +39,12 @@ func (d *Draft) put(o *object, name string, value *jsondoc.Value) *jsondoc.Value
 	case o.value.Kind() != jsondoc.Object:
 		o.value = d.put(o.parent, o.name, jsondoc.NewObject())
 	}
-	return o.typ.Put(o.value, name, value)
+	member := o.typ.Put(o.value, name, value)
+	if o.head != nil && member.Index() == 0 {
+		member.Remove()
+		return o.value.SetAfter(o.head, name, member)
+	}
+	return member
 }
 
 // container returns a field that holds a list or a map, and makes it one if need be.

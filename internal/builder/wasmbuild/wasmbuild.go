@@ -11,8 +11,10 @@ import (
 	"strings"
 )
 
+const module = "github.com/agentcard/agentcard"
+
 // Main is the package that is compiled.
-const Main = "github.com/agentcard/agentcard/internal/builder/wasm"
+const Main = module + "/internal/builder/wasm"
 
 // hashFile holds the hash of the sources from which its neighbours were built.
 const hashFile = "builder.wasm.sources"
@@ -38,7 +40,9 @@ func Build(dir string) error {
 		return err
 	}
 	wasm := filepath.Join(dir, "builder.wasm")
-	if _, err := Go("build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", wasm, Main); err != nil {
+	// Inlining in these two packages would add a twentieth to the download, and gains them little.
+	if _, err := Go("build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=",
+		"-gcflags="+module+"/internal/builder/form=-l", "-gcflags="+module+"/diff=-l", "-o", wasm, Main); err != nil {
 		return err
 	}
 	if err := os.Chmod(wasm, 0o644); err != nil {
