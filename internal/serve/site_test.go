@@ -281,3 +281,28 @@ func TestACopyUnderTheLegacyNameIsNoFaultUntilItDiffers(t *testing.T) {
 	}
 	wantName(t, site, "/a", "A")
 }
+
+func TestAConfigMapWithNestedPathsIsFollowed(t *testing.T) {
+	for _, mount := range []string{"", "/ops"} {
+		dir := write(t.TempDir(), map[string]string{"cards/top.json": named("Top"), "private/a.json": named("Private")})
+		at := filepath.Join(dir, "cards", mount)
+		swap := func(version string) {
+			write(at, map[string]string{".." + version + "/team/deep/a.json": named(version)})
+			check(os.Symlink(".."+version, at+"/..data_tmp"))
+			check(os.Rename(at+"/..data_tmp", at+"/..data"))
+		}
+		swap("V1")
+		check(errors.Join(os.Symlink("..data/team", at+"/team"), os.Symlink(dir+"/private", at+"/other")))
+		site, _ := open(dir + "/cards")
+		wantName(t, site, mount+"/team/deep/a", "V1")
+		wantName(t, site, mount+"/other/a", "")
+
+		swap("V2")
+		check(os.RemoveAll(at + "/..V1"))
+		must(site.Refresh())
+		wantName(t, site, mount+"/team/deep/a", "V2")
+		if site.Len() != 2 {
+			t.Errorf("%d cards are served, want 2", site.Len())
+		}
+	}
+}
