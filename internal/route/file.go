@@ -16,7 +16,7 @@ const maxFileBytes = 32 << 20
 // A Line is a line of a file, without the space around it.
 type Line struct {
 	Number int
-	Text string
+	Text   string
 	// Damaged is set where Text has U+FFFD in place of bytes that are no UTF-8 text.
 	Damaged bool
 }
