@@ -24,9 +24,10 @@ type authView struct {
 
 // An authSide is the auth of one card.
 type authSide struct {
-	legacy      bool
 	credentials []credential
 	byScheme    map[string][]*credential
+	// stated holds the requirements of the card and of each skill that has its own.
+	stated map[*jsondoc.Value][][]authdoc.Need
 	// required holds the schemes that some requirement names.
 	required map[string]bool
 	// defaults are the card's own requirements.
@@ -70,12 +71,18 @@ func newAuthView(old, next *card.Card, legacy bool) *authView {
 }
 
 func newAuthSide(c *card.Card, legacy bool) *authSide {
-	s := &authSide{legacy: legacy, credentials: credentialsOf(c, legacy), byScheme: map[string][]*credential{}, required: map[string]bool{}}
+	s := &authSide{
+		credentials: credentialsOf(c, legacy), byScheme: map[string][]*credential{},
+		stated: map[*jsondoc.Value][][]authdoc.Need{}, required: map[string]bool{},
+	}
 	for i, k := range s.credentials {
 		s.byScheme[k.scheme] = append(s.byScheme[k.scheme], &s.credentials[i])
 	}
 	for _, owner := range authdoc.Owners(c.Doc().Root) {
-		for _, needs := range s.own(owner) {
+		if stated := requirementsOf(owner, legacy); len(stated) > 0 {
+			s.stated[owner] = stated
+		}
+		for _, needs := range s.stated[owner] {
 			for _, need := range needs {
 				s.required[need.Scheme] = true
 			}
@@ -84,17 +91,17 @@ func newAuthSide(c *card.Card, legacy bool) *authSide {
 	return s
 }
 
-// own returns the requirements that a card or a skill states.
-func (s *authSide) own(owner *jsondoc.Value) [][]authdoc.Need {
+// requirementsOf returns what a card or a skill states, as one generation's clients read it.
+func requirementsOf(owner *jsondoc.Value, asLegacy bool) [][]authdoc.Need {
 	current, legacy := authdoc.RequirementsOf(owner)
-	if s.legacy && legacy.Node != nil {
+	if asLegacy && legacy.Node != nil {
 		return legacy.Alternatives
 	}
 	return authdoc.Effective(current, legacy).Alternatives
 }
 
 func (s *authSide) readDefaults(c *card.Card) {
-	stated := s.own(c.Doc().Root)
+	stated := s.stated[c.Doc().Root]
 	if len(stated) == 0 && len(c.Schemes) == 0 { // any credentials are those of A2A 0.1, which are alternatives
 		for _, k := range s.credentials {
 			stated, s.required[k.scheme] = append(stated, []authdoc.Need{{Scheme: k.scheme}}), true
@@ -165,11 +172,10 @@ func (k *credential) kind() string {
 
 // compareSkillSecurity leaves what a skill inherits before and after to the agent's change.
 func (c *comparison) compareSkillSecurity(v *authView, oldSkill, nextSkill *skill) {
-	old := v.old.own(oldSkill.Node())
+	old, next := v.old.stated[oldSkill.Node()], v.next.stated[nextSkill.Node()]
 	if len(old) > 0 && v.sameNames && oldSkill.normal == nextSkill.normal {
 		return
 	}
-	next := v.next.own(nextSkill.Node())
 	if len(old) == 0 && len(next) == 0 {
 		c.inherited[securityField] = true
 		return

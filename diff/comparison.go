@@ -26,20 +26,26 @@ type comparison struct {
 }
 
 func (c *comparison) changes() []Change {
-	if c.old == c.next || c.old != nil && c.next != nil && (c.old.Doc().Source == c.next.Doc().Source || c.old.Fingerprint() == c.next.Fingerprint()) {
+	both := c.old != nil && c.next != nil
+	if c.old == c.next || both && c.old.Doc().Source == c.next.Doc().Source {
+		return nil
+	}
+	oldSkills, nextSkills := skillsOf(c.old), skillsOf(c.next)
+	// The skills are most of a card, and where they differ the fingerprints needn't be worked out.
+	if both && slices.EqualFunc(oldSkills, nextSkills, func(a, b skill) bool { return a.normal == b.normal }) && c.old.Fingerprint() == c.next.Fingerprint() {
 		return nil
 	}
 	c.secrets = secretsOf(c.old, c.next)
-	switch {
-	case c.old == nil:
-		c.add("card", Info, "the agent %s is new", c.quote(c.next.Name))
-		return append([]Change{c.take(AgentChanged, "")}, c.compareSkills(nil, c.next.Skills)...)
-	case c.next == nil:
-		c.add("card", Breaking, "the agent %s is gone", c.quote(c.old.Name))
-		return append([]Change{c.take(AgentChanged, "")}, c.compareSkills(c.old.Skills, nil)...)
+	if !both {
+		if c.old == nil {
+			c.add("card", Info, "the agent %s is new", c.quote(c.next.Name))
+		} else {
+			c.add("card", Breaking, "the agent %s is gone", c.quote(c.old.Name))
+		}
+		return append([]Change{c.take(AgentChanged, "")}, c.compareSkills(oldSkills, nextSkills)...)
 	}
 	c.inherited, c.defaults, c.auth = map[string]bool{}, modeDefaultsOf(c.old, c.next), authViews(c.old, c.next)
-	skills := c.compareSkills(c.old.Skills, c.next.Skills)
+	skills := c.compareSkills(oldSkills, nextSkills)
 	c.compareAgent()
 	if !c.meaningOnly {
 		c.compareSignatures()

@@ -77,7 +77,7 @@ func (o *oddities) collectFields(v *jsondoc.Value, t *spec.Type, path string) {
 	for _, member := range o.lastMembers(v, path) {
 		field := fieldOf(t, member.Key())
 		switch {
-		case isRival(member, t):
+		case (field == nil || field.Name != member.Key()) && isRival(member, t):
 			o.note(path+"."+member.Key(), rival, member)
 		case field == nil && isBindingAlias(member, t):
 		case field == nil:
@@ -127,7 +127,7 @@ func fieldOf(t *spec.Type, key string) *spec.Field {
 func isRival(member *jsondoc.Value, t *spec.Type) bool {
 	key := member.Key()
 	i := slices.IndexFunc(t.Fields, func(f spec.Field) bool { return strings.EqualFold(key, f.Name) || spec.IsSnakeCase(key, f.Name) })
-	if i < 0 || key == t.Fields[i].Name {
+	if i < 0 {
 		return false
 	}
 	field := member.Parent().Get(t.Fields[i].Name)

@@ -16,7 +16,11 @@ type skill struct {
 }
 
 // skillsOf sorts, so that the order in the card can't decide how skills with one id are paired.
-func skillsOf(list []card.Skill) []skill {
+func skillsOf(c *card.Card) []skill {
+	if c == nil {
+		return nil
+	}
+	list := c.Skills
 	skills := make([]skill, len(list))
 	for i := range list {
 		skills[i] = skill{&list[i], cmp.Or(list[i].ID, list[i].Name), normal.Skill(list[i].Node())}
@@ -25,8 +29,8 @@ func skillsOf(list []card.Skill) []skill {
 	return skills
 }
 
-func (c *comparison) compareSkills(old, next []card.Skill) []Change {
-	pairs := match(skillsOf(old), skillsOf(next),
+func (c *comparison) compareSkills(old, next []skill) []Change {
+	pairs := match(old, next,
 		func(s *skill) string { return s.normal },
 		func(s *skill) string { return join(s.ID, s.Name) },
 		func(s *skill) string { return s.label })

@@ -65,6 +65,7 @@ func (r *diffRun) judge(result diff.Result) {
 }
 
 func (r *diffRun) pair(args []string) error {
+	defer collectLessOften()()
 	var cards []*card.Card
 	format := *r.format
 	for _, arg := range args {
