@@ -119,10 +119,15 @@ func (p *pass) last() int { return len(p.findings) - 1 }
 // report adds a finding on a value. A long container is marked by its opening bracket.
 func (p *pass) report(v *jsondoc.Value, message string) *Finding {
 	start, end := v.Span()
-	if v.Kind() >= jsondoc.Array && (end-start > 80 || strings.ContainsAny(p.masked[start:end], "\r\n")) {
+	if v.Kind() >= jsondoc.Array && !p.isShort(v) {
 		end = start + 1
 	}
 	return p.reportRange(v, start, end, message)
+}
+
+func (p *pass) isShort(v *jsondoc.Value) bool {
+	start, end := v.Span()
+	return end-start <= 80 && !strings.Contains(p.masked[start:end], "\n") && !strings.Contains(p.masked[start:end], "\r")
 }
 
 // reportKey adds a finding on a member's name.
@@ -179,7 +184,7 @@ func isBlank(v *jsondoc.Value) bool {
 // show returns a value for a message, as the file spells it, short and without secrets.
 func (p *pass) show(v *jsondoc.Value) string {
 	start, end := v.Span()
-	if v.Kind() >= jsondoc.Array && (end-start > 60 || strings.ContainsAny(p.masked[start:end], "\r\n")) {
+	if v.Kind() >= jsondoc.Array && !p.isShort(v) {
 		return v.Kind().String()
 	}
 	return brief(p.masked[start:end])

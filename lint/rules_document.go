@@ -80,7 +80,7 @@ var duplicateKey = &Rule{
 	Bad:     `"name": "Tides", "name": "Tide Agent"`, Good: `"name": "Tide Agent"`,
 	check: func(p *pass) {
 		p.root.Walk(func(object *jsondoc.Value) {
-			if len(object.Members()) < 2 {
+			if !object.MayRepeatKey() {
 				return
 			}
 			var copies map[*jsondoc.Value]bool
@@ -109,7 +109,7 @@ func eachClash(object *jsondoc.Value, fold func(string) string, found func(earli
 	if len(members) <= 32 { // the usual case, where a map would cost more than it saves
 		for i, member := range members {
 			for j := i - 1; j >= 0; j-- {
-				if a, b := members[j].Key(), member.Key(); mayFoldAlike(a, b) && fold(a) == fold(b) {
+				if a, b := members[j].Key(), member.Key(); mayFoldAlike(a, b) && strings.EqualFold(a, b) && fold(a) == fold(b) {
 					found(members[j], member)
 					break
 				}
@@ -129,7 +129,7 @@ func eachClash(object *jsondoc.Value, fold func(string) string, found func(earli
 
 // mayFoldAlike rules out most pairs by their first letters.
 func mayFoldAlike(a, b string) bool {
-	return (a == "" || b == "" || a[0]|0x20 == b[0]|0x20 || a[0]|b[0] >= 0x80) && strings.EqualFold(a, b)
+	return a == "" || b == "" || a[0]|0x20 == b[0]|0x20 || a[0]|b[0] >= 0x80
 }
 
 var caseVariantKey = &Rule{

@@ -62,10 +62,14 @@ var hiddenUnicode = &Rule{
 
 // firstHidden returns the first character that hides or disguises text, or -1.
 func firstHidden(text string) rune {
-	plain := ascii.PrintablePrefix(text)
-	previous, inFlag := rune(0), 0
-	for i, r := range text[plain:] {
-		next, _ := utf8.DecodeRuneInString(text[plain+i+utf8.RuneLen(r):])
+	for previous, inFlag := rune(0), 0; text != ""; {
+		if plain := ascii.PrintablePrefix(text); plain > 0 {
+			text, previous, inFlag = text[plain:], rune(text[plain-1]), 0
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text)
+		text = text[size:]
+		next, _ := utf8.DecodeRuneInString(text)
 		switch {
 		case r == '\n' || r == '\t' || r == '\r' || r == '\u00AD':
 		case r == '🏴':

@@ -4,16 +4,19 @@ package ascii
 // PrintablePrefix returns how many bytes at the start of s are printable ASCII.
 func PrintablePrefix(s string) int {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	i := 0
-	for ; i+8 <= len(s); i += 8 { // a byte is out of range if taking 0x20 or adding 1 sets its high bit
-		if w := Load(s[i:]); (w|(w-0x20*ones)|(w+ones))&highs != 0 {
+	rest := s
+	for len(rest) >= 8 { // a byte is out of range if taking 0x20 or adding 1 sets its high bit
+		if w := Load(rest); (w|(w-0x20*ones)|(w+ones))&highs != 0 {
 			break
 		}
+		rest = rest[8:]
 	}
-	for i < len(s) && ' ' <= s[i] && s[i] <= '~' {
-		i++
+	for i := range len(rest) {
+		if rest[i]-' ' > '~'-' ' {
+			return len(s) - len(rest) + i
+		}
 	}
-	return i
+	return len(s)
 }
 
 // Load returns the first eight bytes of s as one word, the first byte lowest.

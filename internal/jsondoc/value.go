@@ -5,6 +5,7 @@
 package jsondoc
 
 import (
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -140,6 +141,11 @@ func (v *Value) Get(key string) *Value {
 
 // MayHaveUnderscore is false if no member's name holds "_".
 func (v *Value) MayHaveUnderscore() bool { return v.Kind() == Object && v.keyBits&underscoreBit != 0 }
+
+// MayRepeatKey is false if every member of a parsed object has a name of its own.
+func (v *Value) MayRepeatKey() bool {
+	return bits.OnesCount64(v.keyBits&^underscoreBit) < len(v.Members())
+}
 
 const underscoreBit = 1 << 63
 

@@ -121,7 +121,12 @@ func runeStart(s string, i int) int {
 	return i
 }
 
-func visible(s string) string { return Safe(strings.ReplaceAll(s, "\t", "  ")) }
+func visible(s string) string {
+	if ascii.PrintablePrefix(s) == len(s) {
+		return s
+	}
+	return Safe(strings.ReplaceAll(s, "\t", "  "))
+}
 
 func appendGutter(dst []byte, p Palette, size, line int) []byte {
 	number := ""

@@ -57,7 +57,7 @@ func Find(doc *jsondoc.Doc) []Secret {
 		start, end := v.Span()
 		text := doc.Source[start+1 : end-1]
 		own := findByPattern(v, text, start+1)
-		if own == nil && (namesSecret(v.Key()) || isSchemesValue(v)) && looksRandom(text) {
+		if own == nil && strings.IndexByte(text, ' ') < 0 && (namesSecret(v.Key()) || isSchemesValue(v)) && looksRandom(text) {
 			own = []Secret{{v, "a credential", start + 1, end - 1}}
 		}
 		found = append(found, own...)
@@ -127,7 +127,7 @@ func countCapitals(word string) (n int) {
 }
 
 func namesSecret(key string) bool {
-	if key == "" {
+	if len(key) < len("token") {
 		return false
 	}
 	for _, suffix := range [...]string{"secret", "password", "apikey", "api_key", "api-key", "secretkey", "secret_key", "privatekey", "private_key", "token", "credentials"} {
@@ -146,7 +146,7 @@ func isSchemesValue(v *jsondoc.Value) bool {
 // looksRandom tells a credential from the prose, URLs, header names and wallet addresses that such fields also hold.
 func looksRandom(text string) bool {
 	isAddress := strings.HasPrefix(text, "0x") && len(text) == 42
-	return !isAddress && !strings.ContainsAny(text, ` :\`) && !strings.HasPrefix(text, "/") && !isPlaceholder(text) &&
+	return !isAddress && !strings.ContainsAny(text, `:\`) && !strings.HasPrefix(text, "/") && !isPlaceholder(text) &&
 		len(text) >= 10 && strings.ContainsAny(text, "0123456789") && strings.ToLower(text) != strings.ToUpper(text)
 }
 
