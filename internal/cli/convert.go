@@ -33,7 +33,6 @@ that it speaks. What the layout can't hold is listed; losing auth, an endpoint o
 	cmd.Flags().StringVar(&options.BaseURL, "base-url", "", "move every endpoint to this `origin`")
 	cmd.Flags().BoolVar(&options.AllowLoss, "allow-loss", false, "convert even if auth, an endpoint or a signature is lost")
 	destination := destinationFlags(cmd)
-	formatFlag(cmd)
 	a.addRemoteFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if _, err := card.ParseBaseURL(options.BaseURL); err != nil && options.BaseURL != "" {

@@ -5,10 +5,8 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/spf13/cobra"
 
 	"github.com/agentcard/agentcard/card"
-	"github.com/agentcard/agentcard/internal/atomicfile"
 	"github.com/agentcard/agentcard/internal/input"
 	"github.com/agentcard/agentcard/internal/report"
 )
@@ -59,74 +57,3 @@ func (a *app) readCard(arg string) (input.Input, error) {
 	return found[0], nil
 }
 
-// A destination says where a command that rewrites cards puts them: stdout, one file, or back in place.
-type destination struct {
-	file  string
-	write bool
-}
-
-func destinationFlags(cmd *cobra.Command) *destination {
-	d := &destination{}
-	cmd.Flags().StringVarP(&d.file, "output", "o", "", "write the card to this `file`")
-	cmd.Flags().BoolVar(&d.write, "write", false, "replace each input file")
-	cmd.MarkFlagsMutuallyExclusive("output", "write")
-	return d
-}
-
-// A rewritten is a command's work on one card.
-type rewritten struct {
-	text []byte
-	// notes go to stderr, also when err is set.
-	notes []string
-	err   error
-}
-
-// rewriteCards runs rewrite on every input, and puts the results where the user asked.
-func (a *app) rewriteCards(args []string, to *destination, rewrite func(input.Input) rewritten) error {
-	type result struct {
-		input.Source
-		rewritten
-	}
-	work := func(in input.Input) result {
-		r := result{in.Source, rewritten{err: in.Err}}
-		if in.Err == nil && to.write && !in.IsFile() {
-			r.err = usagef("--write needs a file; use -o, or leave both out to print the card")
-		}
-		if r.err == nil {
-			r.rewritten = rewrite(in)
-		}
-		switch {
-		case r.err != nil:
-		case to.write && string(r.text) != in.Card.Doc().Source:
-			r.err = atomicfile.Write(in.Path, r.text)
-		case to.file != "" && to.file != "-":
-			r.err = atomicfile.Write(to.file, r.text)
-		case !to.write:
-			r.err = a.printCard(r.text)
-		}
-		return r
-	}
-	emit := func(r result) {
-		for _, note := range r.notes {
-			a.notef("%s: %s", r.Path, note)
-		}
-		if r.err != nil {
-			a.inputFailed(r.Path, r.err)
-		}
-	}
-	if to.write {
-		_, err := eachCard(a, args, work, emit)
-		return err
-	}
-	if len(args) > 1 {
-		return usagef("several inputs need --write")
-	}
-	in, err := a.readCard(args[0])
-	if isA[usageError](err) {
-		return usagef("%w, or use --write", err)
-	}
-	if err == nil {
-		emit(work(in))
-	}
-	return err
-}

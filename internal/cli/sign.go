@@ -30,7 +30,6 @@ Signing again replaces this key's signatures.`,
 	optionsWith := forFlag(cmd)
 	jku := cmd.Flags().String("jku", "", "tell verifiers that the public key set is at this `URL`")
 	destination := destinationFlags(cmd)
-	formatFlag(cmd)
 	a.addRemoteFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		options, err := optionsWith(*jku)

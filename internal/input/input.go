@@ -91,17 +91,17 @@ func (r *Reader) walk(sources []Source, dir string) ([]Source, error) {
 		return append(sources, Source{Path: dir, err: err}), nil
 	}
 	for _, entry := range entries {
-		name := entry.Name()
-		if !isWalked(name, entry.IsDir()) {
+		path := filepath.Join(dir, entry.Name())
+		isDir := entry.IsDir() || entry.Type() == fs.ModeSymlink && isMountedFolder(path)
+		if !isWalked(entry.Name(), isDir) {
 			continue
 		}
-		path := filepath.Join(dir, name)
 		excluded, err := r.Settings.Excludes(path)
 		switch {
 		case err != nil:
 			return nil, err
 		case excluded:
-		case entry.IsDir():
+		case isDir:
 			if sources, err = r.walk(sources, path); err != nil {
 				return nil, err
 			}
@@ -110,6 +110,14 @@ func (r *Reader) walk(sources []Source, dir string) ([]Source, error) {
 		}
 	}
 	return sources, nil
+}
+
+// isMountedFolder reports whether a link is how Kubernetes shows a ConfigMap's nested items, as in
+// team -> ..data/team. Those are the only links to folders that are followed: they stay inside the mount.
+func isMountedFolder(link string) bool {
+	target, _ := os.Readlink(link)
+	info, err := os.Stat(link)
+	return target == filepath.Join("..data", filepath.Base(link)) && err == nil && info.IsDir()
 }
 
 func leadsToNonFile(link string) bool {

@@ -57,7 +57,7 @@ func (s *Site) list() ([]input.Source, error) {
 	if _, err := os.Stat(s.path + string(filepath.Separator) + "."); err != nil {
 		return nil, err // a volume that has gone for a while takes no card down
 	}
-	sources, err := s.reader.Expand(append([]string{s.path}, s.mountedFolders(s.path)...))
+	sources, err := s.reader.Expand([]string{s.path})
 	return slices.DeleteFunc(sources, s.isPrivate()), err
 }
 
