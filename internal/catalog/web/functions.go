@@ -34,9 +34,11 @@ func functions() template.FuncMap {
 		"asset":    assetURL,
 		"agent":    agentAddress,
 		"home":     func() address { return address{Path: "/"} },
-		"export":   func(id string, revision int) address { return address{Path: pathOf("/export/", id)}.With("revision", revision) },
-		"summary":  report.DiffSummary,
-		"handoff":  func() string { return builder.HandoffKey },
+		"export": func(id string, revision int) address {
+			return address{Path: pathOf("/export/", id)}.With("revision", revision)
+		},
+		"summary": report.DiffSummary,
+		"handoff": func() string { return builder.HandoffKey },
 	}
 }
 
@@ -84,4 +86,3 @@ func ago(then, now time.Time) string {
 	}
 	return then.UTC().Format("2 Jan 2006")
 }
-

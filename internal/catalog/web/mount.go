@@ -23,6 +23,7 @@ func Mount(s *server.Server) error {
 		"GET /changes":         pages.feed,
 		"GET /import":          pages.startImport,
 		"POST /import":         pages.continueImport,
+		"GET /agents":          notFound, // ARD asks for that of a registry that has no list of its kind here
 		"/":                    notFound,
 	} {
 		s.Handle(pattern, pages.serve(handle))
