@@ -34,13 +34,15 @@ func TestSignInLeadsOnlyToThisSite(t *testing.T) {
 func TestReadersAreOfferedNoWriteAndGetNone(t *testing.T) {
 	s := newSite(t, server.Options{OpenReading: true}, cardOf("Acme", "Tides"))
 	s.get("/").is(200, "Sign in")
-	for _, reader := range []*site{s, s.as(catalog.Read, "")} {
+	s.get("/import").leadsTo("/signin?next=%2Fimport")
+	for reader, status := range map[*site]int{s: 303, s.as(catalog.Read, ""): 403} {
 		reader.get("/").is(200, "Tides").lacks(`href="/import"`)
 		reader.get("/agents/acme/tides").is(200, "Export").lacks(`name="action"`)
-		reader.get("/import").is(403)
-		reader.wizard("paste", url.Values{"text": {string(cardOf("Acme", "New"))}}).is(403)
-		reader.post("/agents/acme/tides", url.Values{"action": {"remove"}}).is(403)
+		reader.get("/import").is(status)
+		reader.wizard("paste", url.Values{"text": {string(cardOf("Acme", "New"))}}).is(status)
+		reader.post("/agents/acme/tides", url.Values{"action": {"remove"}}).is(status)
 	}
+	s.get("/").is(200, "1 agent", "Tides")
 	writer := s.as(catalog.Write, "")
 	writer.post("/agents/acme/tides", url.Values{"action": {"remove"}}).is(303)
 	writer.get("/agents/acme/tides").is(200, "Undo").lacks("Purge")
@@ -112,8 +114,8 @@ func TestNoPageRepeatsASecret(t *testing.T) {
 }
 
 func TestLongTextsAreCut(t *testing.T) {
-	long := strings.Repeat("長い名前", 5000)
+	long := strings.Repeat("長い名前", 1500)
 	for _, page := range everyPage(t, everyText(long, "https://example.com/"+long)) {
-		page.lacks(long[:len(long)/4])
+		page.lacks(long[:len(long)*3/4])
 	}
 }

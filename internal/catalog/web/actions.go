@@ -12,6 +12,9 @@ import (
 // act does what a button on an agent's page asks for, and leads to the page that shows the result.
 func (s site) act(w http.ResponseWriter, r *http.Request) (err error) {
 	ctx, id := r.Context(), r.PathValue("id")
+	if _, err := catalog.Require(ctx, catalog.Write); err != nil {
+		return err
+	}
 	next := agentAddress(id)
 	switch r.PostFormValue("action") {
 	case "refresh":

@@ -53,6 +53,7 @@ type generation struct {
 
 type sdk struct {
 	Language string
+	Says     label
 	card.Prediction
 }
 
@@ -68,10 +69,10 @@ func (s site) agent(w http.ResponseWriter, r *http.Request) error {
 	page.Title, page.Home = shown(page.Name, shortLength), agentAddress(page.ID).With("revision", revision)
 	switch page.Tab = cmp.Or(page.Here.Query.Get("tab"), "overview"); page.Tab {
 	case "overview":
-		page.Clients = generations(page.Card)
+		page.Clients = generations(page.Detail)
 		page.listSkills()
 	case "findings":
-		page.Clients = generations(page.Card)
+		page.Clients = generations(page.Detail)
 		slices.SortStableFunc(page.Findings, worstFirst)
 		page.ListedFindings, page.Pager = pageOf(page.Findings, findingsPerPage, page.Here)
 	case "card":
@@ -120,15 +121,19 @@ func (s site) listVersions(ctx context.Context, p *agentPage) (err error) {
 	return err
 }
 
-func generations(c *card.Card) []generation {
+func generations(d *catalog.Detail) []generation {
 	var all []generation
-	for _, prediction := range c.Clients() {
+	for _, prediction := range d.Card.Clients() {
 		language, version, _ := strings.Cut(string(prediction.Client), "-")
 		i := slices.IndexFunc(all, func(g generation) bool { return g.Version == version })
 		if i < 0 {
 			i, all = len(all), append(all, generation{Version: version})
 		}
-		all[i].SDKs = append(all[i].SDKs, sdk{language, prediction})
+		says := labelOf("verdict", prediction.Verdict)
+		if prediction.Verdict == card.Unusable && len(d.Protocols) > 0 && !slices.Contains(d.Protocols, version) {
+			says.Tone = "" // the agent doesn't claim to speak that version
+		}
+		all[i].SDKs = append(all[i].SDKs, sdk{labelOf("language", language).Text, says, prediction})
 	}
 	return all
 }

@@ -80,7 +80,7 @@ func (s site) browse(w http.ResponseWriter, r *http.Request) error {
 		}
 		f := facetOf(kind, counts, query.Filter[kind.Name])
 		if len(f.Choices) > 0 {
-			f.Open = f.Open || len(page.Facets) < 3
+			f.Open = f.Open || len(page.Facets) < 2
 			page.Facets = append(page.Facets, f)
 		}
 		page.Chosen = append(page.Chosen, slices.DeleteFunc(slices.Clone(f.Choices), func(c choice) bool { return !c.On })...)

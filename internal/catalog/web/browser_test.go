@@ -37,6 +37,12 @@ func wantText(t *testing.T, page *browser.Page, selector, want string) {
 	}
 }
 
+// searchFor goes to the search box by its key. Press would also type that key, whatever the page does with it.
+func searchFor(page *browser.Page, text string) {
+	page.Run(`document.dispatchEvent(new KeyboardEvent("keydown", {key: "/"}))`)
+	page.Press(text)
+}
+
 // tabTo presses Tab until an element has the focus.
 func tabTo(t *testing.T, page *browser.Page, selector string) {
 	t.Helper()
@@ -50,6 +56,7 @@ func tabTo(t *testing.T, page *browser.Page, selector string) {
 }
 
 func TestInABrowser(t *testing.T) {
+	t.Parallel()
 	b := browser.Start(t)
 	for name, test := range map[string]func(*testing.T, *browser.Browser){
 		"wizard": walkTheWizard, "search": searchAndFilter, "agent": useAnAgent, "sign in": signInAndOut, "no script": doWithoutScript,
@@ -115,7 +122,7 @@ func walkTheWizard(t *testing.T, b *browser.Browser) {
 func searchAndFilter(t *testing.T, b *browser.Browser) {
 	s := local(t, cardOf("Acme", "Tides", skill("Predict tides", "sea"), skill("Warn", "sea")), cardOf("Borealis", "Maps", skill("Predict traffic", "geo")))
 	page := b.Open(t, s.url)
-	page.Press("/predi")
+	searchFor(page, "predi")
 	waitForTexts(page, ".entry h2 mark", "Predict", "Predict")
 	page.Wait(`location.search === "?q=predi"`)
 
@@ -136,7 +143,7 @@ func useAnAgent(t *testing.T, b *browser.Browser) {
 	predict, warn, chart := skill("Predict", "sea"), skill("Warn", "storm"), skill("Chart", "sea")
 	s := local(t, cardOf("Acme", "Tides", predict), cardOf("Acme", "Tides", predict, warn), cardOf("Acme", "Tides", warn, chart))
 	page := b.Open(t, s.url+"/agents/acme/tides")
-	page.Press("/STO")
+	searchFor(page, "STO")
 	waitForTexts(page, ".skill .name", "Warn")
 	page.Press(strings.Repeat(kb.Backspace, 3) + "cha")
 	waitForTexts(page, ".skill .name", "Chart")
@@ -175,7 +182,7 @@ func signInAndOut(t *testing.T, b *browser.Browser) {
 	wantText(t, page, ".who", "read only")
 
 	page.Run(`fetch("/signout", {method: "POST"}).then(() => 0)`)
-	leave(page, func() { page.Press("/p") })
+	leave(page, func() { searchFor(page, "p") })
 	signIn()
 	page.Wait(`location.search === "?skill=p"`)
 

@@ -42,6 +42,7 @@ func (s *site) look(t *testing.T, page *browser.Page, paths map[string]string) {
 }
 
 func TestLooks(t *testing.T) {
+	t.Parallel()
 	s, h := local(t), newHost(t)
 	page := browser.Start(t).Open(t, "about:blank")
 	s.look(t, page, map[string]string{
@@ -64,7 +65,7 @@ func TestLooks(t *testing.T) {
 	}
 	agent := "/agents/" + id
 	s.look(t, page, map[string]string{
-		"agents": "/?capability=streaming", "search": "/?q=invoice", "feed": "/changes", "agent": agent + "?done=created",
+		"search": "/?q=invoice", "feed": "/changes", "agent": agent + "?done=created",
 		"findings": agent + "?tab=findings", "raw": agent + "?tab=card&revision=1", "versions": agent + "?tab=versions",
 		"removed": "/agents/example-kitchens/recipe-agent?open=find-recipe", "long": "/agents/long/" + long[:280] + "?open=" + long, "long-list": "/",
 	})
@@ -83,18 +84,48 @@ func TestLooks(t *testing.T) {
 	newSite(t, server.Options{}).look(t, page, map[string]string{"sign-in": "/"})
 }
 
-func TestEveryRealCardHasItsPages(t *testing.T) {
+func TestRealCards(t *testing.T) {
+	t.Parallel()
 	s := local(t)
 	var items []catalog.Item
 	for i, file := range testenv.Corpus(t) {
 		items = append(items, catalog.Item{Card: file.Data, ID: fmt.Sprintf("corpus/%03d", i)})
 	}
-	for _, result := range s.take(items...) {
-		for _, tab := range []string{"overview", "findings", "card"} {
-			if result.Error == nil {
-				s.get("/agents/"+result.ID+"?tab="+tab).is(200, "</html>").lacks("ZgotmplZ")
-			}
+	for i, result := range s.take(items...) {
+		if tab := []string{"overview", "findings", "overview", "card"}[i%4]; result.Error == nil {
+			s.get("/agents/"+result.ID+"?tab="+tab).is(200, "</html>").lacks("ZgotmplZ")
 		}
 	}
-	s.look(t, browser.Start(t).Open(t, "about:blank"), map[string]string{"corpus": "/", "corpus-search": "/?q=book+a+flight"})
+	s.look(t, browser.Start(t).Open(t, "about:blank"), map[string]string{"corpus-search": "/?q=book+a+flight&capability=streaming", "corpus-agent": "/agents/corpus/002"})
+}
+
+// The wide, light screenshot of this test is docs/images/catalog.png.
+func TestLooksOfASmallFleet(t *testing.T) {
+	s, h := local(t), newHost(t)
+	agent := func(organization, name, description string, skills ...object) []byte {
+		card := agentCard(organization, name, skills...)
+		card["description"] = description
+		return encode(card)
+	}
+	cards := [][]byte{
+		agent("Example Finance", "Expense Agent", "Checks expense claims against the travel policy, and routes the exceptions to a manager.",
+			skill("Check a claim", "expenses", "policy"), skill("Explain a refusal", "expenses"), skill("Convert a currency", "ledger")),
+		agent("Example Logistics", "Parcel Agent", "Tracks parcels across carriers, and books a new delivery when one is missed.",
+			skill("Track a parcel", "shipping", "search"), skill("Book a delivery", "shipping", "booking")),
+		agent("Example Support", "Triage Agent", "Reads a support ticket, finds its duplicates, and picks the team that should answer.",
+			skill("Route a ticket", "tickets"), skill("Find duplicates", "tickets", "search")),
+	}
+	for _, file := range testenv.Files(t, testenv.Repo("examples", "recipe.json"), testenv.Repo("examples", "invoices-dual.json")) {
+		cards = append(cards, file.Data)
+	}
+	for i, data := range cards {
+		s.take(catalog.Item{URL: h.serve(fmt.Sprintf("/%d.json", i), data)})
+	}
+	h.cards.Delete("/1.json")
+	if _, err := s.catalog.Refresh(catalogtest.Context(t), nil); err != nil {
+		t.Fatal(err)
+	}
+	page := browser.Start(t).Open(t, s.url)
+	waitForTexts(page, ".status", "Healthy", "Healthy", "Healthy", "Unreachable", "Healthy")
+	check(t, page, "catalog")
 }

@@ -16,18 +16,18 @@ type site struct{ *server.Server }
 func Mount(s *server.Server) error {
 	pages := site{s}
 	for pattern, handle := range map[string]handler{
-		"GET /{$}":             pages.browse,
-		"GET /agents/{id...}":  pages.agent,
-		"POST /agents/{id...}": pages.act,
-		"GET /export/{id...}":  pages.export,
-		"GET /changes":         pages.feed,
-		"GET /import":          pages.startImport,
-		"POST /import":         pages.continueImport,
-		"GET /agents":          notFound, // ARD asks for that of a registry that has no list of its kind here
-		"/":                    notFound,
+		"GET /{$}":            pages.browse,
+		"GET /agents/{id...}": pages.agent,
+		"GET /export/{id...}": pages.export,
+		"GET /changes":        pages.feed,
+		"GET /import":         pages.startImport,
+		"GET /agents":         notFound, // ARD asks for that of a registry that has no list of its kind here
+		"/":                   notFound,
 	} {
 		s.Handle(pattern, pages.serve(handle))
 	}
+	s.Handle("POST /agents/{id...}", s.Queued(pages.serve(pages.act)))
+	s.Handle("POST /import", s.Queued(pages.serve(pages.continueImport)))
 	s.Handle("GET /builder/", http.StripPrefix("/builder", builder.Handler()))
 	s.HandlePublic("GET "+server.SignInPath, pages.serve(pages.askForToken))
 	s.HandlePublic("POST "+server.SignInPath, pages.serve(pages.signIn))

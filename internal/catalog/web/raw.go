@@ -14,7 +14,11 @@ import (
 	"github.com/agentcard/agentcard/lint"
 )
 
-const linesPerPage = 1000
+const (
+	linesPerPage = 1000
+	// deepestHang leaves a wrapped line some room on a narrow screen.
+	deepestHang = 16
+)
 
 // A rawCard is a page of a card's own text.
 type rawCard struct {
@@ -25,8 +29,8 @@ type rawCard struct {
 }
 
 type rawLine struct {
-	Number int
-	Spans  []span
+	Number, Indent int
+	Spans          []span
 	// Severity is that of the worst finding that starts on the line.
 	Severity lint.Severity
 }
@@ -44,7 +48,9 @@ func rawCardOf(c *card.Card, findings []lint.Finding, here address) (*rawCard, p
 	}
 	lines, place := pageOf(strings.Split(text, "\n"), linesPerPage, here)
 	for i, line := range lines {
-		raw.Lines = append(raw.Lines, rawLine{Number: place.From + i, Spans: coloured(shown(strings.ReplaceAll(line, "\t", "  "), proseLength))})
+		line = shown(strings.ReplaceAll(line, "\t", "  "), proseLength)
+		indent := min(len(line)-len(strings.TrimLeft(line, " ")), deepestHang)
+		raw.Lines = append(raw.Lines, rawLine{Number: place.From + i, Indent: indent, Spans: coloured(line)})
 	}
 	for _, f := range findings {
 		if f.Line >= place.From && f.Line <= place.To {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/agentcard/agentcard/internal/catalog"
+	"github.com/agentcard/agentcard/internal/catalog/server"
 )
 
 // policy allows the site's own files and nothing else: no inline script or style, and no remote image.
@@ -60,6 +61,10 @@ func (s site) serve(handle handler) http.Handler {
 			return
 		}
 		problem := s.Problem(err)
+		if problem.Status == http.StatusUnauthorized { // where reading is open, writing still needs a token
+			_ = redirect(w, address{Path: server.SignInPath}.With("next", r.URL.RequestURI()).String())
+			return
+		}
 		page := struct {
 			frame
 			Status int

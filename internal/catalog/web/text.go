@@ -48,8 +48,10 @@ func visible(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// isPlain reports whether a text may stand whole in a link.
-func isPlain(text string) bool { return len(text) <= 2048 && secret.MaskText(text) == text }
+// isPlain reports whether a text may stand as it is in a link, a filter or the clipboard.
+func isPlain(text string) bool {
+	return len(text) <= 2048 && secret.MaskText(text) == text && report.Safe(text) == text
+}
 
 // isLink reports whether a card's URL may be a link.
 func isLink(text string) bool {
