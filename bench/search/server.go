@@ -36,7 +36,7 @@ func (b bench) server(agents, queries int, withFTS bool) {
 	for request(http.MethodGet, url+"/readyz", "", "") != http.StatusOK {
 		time.Sleep(50 * time.Millisecond)
 	}
-	fmt.Printf("server, %d agents: ready in %.1f s, peak memory %s\n", agents, time.Since(start).Seconds(), peakMemory(cmd))
+	fmt.Printf("server, %d agents: ready in %.1f s (%.1f s of CPU), peak memory %s\n", agents, time.Since(start).Seconds(), cpuSeconds(cmd), peakMemory(cmd))
 
 	remote := search.Remote{Client: must(client.New(url, token))}
 	ask := func(q catalog.SearchQuery) int { return len(must(remote.Search(b.ctx, q)).Results) }
@@ -118,4 +118,11 @@ func peakMemory(cmd *exec.Cmd) string {
 	var kilobytes int
 	must(fmt.Sscan(line, &kilobytes))
 	return fmt.Sprintf("%d MB", kilobytes*1024/1e6)
+}
+
+func cpuSeconds(cmd *exec.Cmd) float64 {
+	_, line, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/stat", cmd.Process.Pid)))), ") ")
+	var user, system float64 // in hundredths of a second
+	must(fmt.Sscan(strings.Join(strings.Fields(line)[11:13], " "), &user, &system))
+	return (user + system) / 100
 }

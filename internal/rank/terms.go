@@ -2,6 +2,7 @@ package rank
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -21,7 +22,26 @@ func termOf(spelling string) string {
 	return stem(fold(spelling))
 }
 
-func isStopWord(spelling string) bool { return stopWords()[fold(spelling)] && !isAcronym(spelling) }
+func isStopWord(spelling string) bool {
+	if spelling == "" || !stopOutlines()[outline(spelling)] && isASCII(spelling) {
+		return false
+	}
+	return stopWords()[fold(spelling)] && !isAcronym(spelling)
+}
+
+// stopOutlines spares most words the lookup. An index for one query makes it for every word of a catalog.
+var stopOutlines = sync.OnceValue(func() *[1 << 14]bool {
+	var outlines [1 << 14]bool
+	for word := range stopWords() {
+		outlines[outline(word)] = true
+	}
+	return &outlines
+})
+
+// outline is a word's length with its first and last letter, in either case.
+func outline(word string) int {
+	return len(word)%16<<10 | int(word[0]%32)<<5 | int(word[len(word)-1]%32)
+}
 
 // isAcronym tells "IT", "US" and "WHO" from the stop words.
 func isAcronym(s string) bool {

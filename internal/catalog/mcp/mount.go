@@ -3,14 +3,11 @@
 package mcp
 
 import (
-	"context"
 	"errors"
-	"io"
 	"net/http"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/agentcard/agentcard/internal/catalog"
 	"github.com/agentcard/agentcard/internal/catalog/server"
 )
 
@@ -34,17 +31,3 @@ func Mount(s *server.Server) error {
 	s.Handle(Path, handler)
 	return nil
 }
-
-// Serve speaks MCP on a pair of streams, until the input or the context ends.
-func Serve(ctx context.Context, service catalog.Service, searcher catalog.Searcher, version string, in io.Reader, out io.Writer) error {
-	offered := newServer(tools{service, searcher, func(err error) error { return err }}, version)
-	err := offered.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}, MaxLineLength: maxRequestBytes})
-	if ctx.Err() != nil {
-		return nil
-	}
-	return err
-}
-
-type keptOpen struct{ io.Writer }
-
-func (keptOpen) Close() error { return nil }
