@@ -40,11 +40,33 @@ const (
 // Matcher returns the test for a filter together with the principal's namespace limit, or nil if
 // every agent passes. The test takes no lock and allocates nothing. Make one for each query.
 func (c *Catalog) Matcher(ctx context.Context, filter Filter) (func(Terms) bool, error) {
+	needs, err := c.Needs(ctx, filter)
+	if err != nil || len(needs) == 0 {
+		return nil, err
+	}
+	return needs.MetBy, nil
+}
+
+// Needs are groups of terms. An agent needs one term of each.
+type Needs [][]uint32
+
+// MetBy reports whether an agent with these terms passes.
+func (n Needs) MetBy(terms Terms) bool {
+	for _, group := range n {
+		if !slices.ContainsFunc(group, func(term uint32) bool { return slices.Contains(terms, term) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// Needs returns what [Catalog.Matcher] tests, for an index that has a quicker way.
+func (c *Catalog) Needs(ctx context.Context, filter Filter) (Needs, error) {
 	p, err := Require(ctx, Read)
 	if err != nil {
 		return nil, err
 	}
-	var groups [][]uint32 // an agent needs one term of each
+	var groups Needs
 	if p.Namespace != "" {
 		groups = append(groups, c.terms.find(namespaceFacet, p.Namespace))
 	}
@@ -67,17 +89,7 @@ func (c *Catalog) Matcher(ctx context.Context, filter Filter) (func(Terms) bool,
 			groups = append(groups, c.terms.find(name, values...))
 		}
 	}
-	if len(groups) == 0 {
-		return nil, nil
-	}
-	return func(terms Terms) bool {
-		for _, group := range groups {
-			if !slices.ContainsFunc(group, func(term uint32) bool { return slices.Contains(terms, term) }) {
-				return false
-			}
-		}
-		return true
-	}, nil
+	return groups, nil
 }
 
 // termLine is how a value is stored: the facet's name, a tab, and the value on one short line.

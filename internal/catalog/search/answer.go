@@ -17,7 +17,7 @@ func invalid(format string, args ...any) error {
 
 // check refuses a query before any index is waited for.
 func check(ctx context.Context, c *catalog.Catalog, query catalog.SearchQuery) error {
-	switch _, err := c.Matcher(ctx, query.Filter); {
+	switch _, err := c.Needs(ctx, query.Filter); {
 	case err != nil:
 		return err
 	case len(query.Text) > rank.MaxQueryBytes:
@@ -29,15 +29,11 @@ func check(ctx context.Context, c *catalog.Catalog, query catalog.SearchQuery) e
 }
 
 func answer(ctx context.Context, c *catalog.Catalog, ranked *rank.Index[traits], query catalog.SearchQuery) (*catalog.SearchResults, error) {
-	admits, err := c.Matcher(ctx, query.Filter)
+	needs, err := c.Needs(ctx, query.Filter)
 	if err != nil {
 		return nil, err
 	}
-	request := rank.Query[traits]{Text: query.Text, Limit: query.Limit, Prefix: query.Prefix}
-	if admits != nil {
-		request.Filter = func(t traits) bool { return admits(t.terms) }
-	}
-	result, err := ranked.Search(request)
+	result, err := ranked.Search(rank.Query[traits]{Text: query.Text, Limit: query.Limit, Prefix: query.Prefix, Filter: admitting(needs)})
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +49,7 @@ func answer(ctx context.Context, c *catalog.Catalog, ranked *rank.Index[traits],
 	for _, hit := range result.Hits {
 		// The index may be a moment behind the text. A hit that the latest text doesn't bear out is left out.
 		d := documents[hit.Agent]
-		if d == nil || hit.Skill >= max(len(d.Skills), 1) || admits != nil && !admits(d.Terms) {
+		if d == nil || hit.Skill >= max(len(d.Skills), 1) || !needs.MetBy(d.Terms) {
 			continue
 		}
 		if described := describe(d, indexed[d.ID], hit, result); len(described.Matches) > 0 {

@@ -95,20 +95,18 @@ func (g registry) rank(ctx context.Context, query ard.Query, at site, limit int)
 	if err := check(ctx, g.server.Catalog, catalog.SearchQuery{Text: query.Text}); err != nil {
 		return nil, err
 	}
-	fits := mayMatch(query.Filter, at.host())
-	if fits == nil {
+	needs, possible := entryNeeds(query.Filter, at.host())
+	if !possible {
 		return nil, nil
 	}
 	ranked, err := g.index.current(ctx)
 	if err != nil {
 		return nil, err
 	}
-	visible, err := g.server.Catalog.Matcher(ctx, nil)
+	visible, err := g.server.Catalog.Needs(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
-	result, err := ranked.Search(rank.Query[traits]{Text: query.Text, Limit: limit, OnePerAgent: true, Filter: func(t traits) bool {
-		return (visible == nil || visible(t.terms)) && fits(t)
-	}})
+	result, err := ranked.Search(rank.Query[traits]{Text: query.Text, Limit: limit, OnePerAgent: true, Filter: admitting(append(visible, needs...))})
 	return result.Hits, err
 }

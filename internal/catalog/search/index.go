@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"os"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,7 +21,8 @@ const (
 	// pollEvery is how often an idle index looks for writes, so that a search seldom has to wait.
 	pollEvery = 500 * time.Millisecond
 	// patience is how long a search waits for earlier writes to be indexed. Then it goes on without them.
-	patience = 250 * time.Millisecond
+	patience   = 250 * time.Millisecond
+	manySkills = 200_000
 )
 
 // An Index is a [catalog.Searcher] for a process that searches many times. It works while [Index.Run] does.
@@ -80,13 +83,13 @@ func (x *Index) Run(ctx context.Context) {
 func (x *Index) catchUp(ctx context.Context, before *state) *state {
 	after := &state{ranked: before.ranked, cursor: before.cursor, replaced: make(chan struct{})}
 	if before.ranked != nil {
-		after.cursor, after.err = follow(ctx, x.catalog, before.ranked, before.cursor, withKeys)
+		after.cursor, after.err = follow(ctx, x.catalog, before.ranked, before.cursor, withEntryTerms)
 		if !errors.Is(after.err, catalog.ErrRewound) {
 			return after
 		}
 	}
 	fresh := new(rank.Index[traits])
-	cursor, err := follow(ctx, x.catalog, fresh, 0, withKeys)
+	cursor, err := follow(ctx, x.catalog, fresh, 0, withEntryTerms)
 	if after.err = err; err == nil {
 		after.ranked, after.cursor = fresh, cursor
 	}
@@ -137,14 +140,14 @@ func (x *Index) Search(ctx context.Context, query catalog.SearchQuery) (*catalog
 }
 
 // follow applies the writes after a cursor. One batch is indexed while the next is read.
-func follow(ctx context.Context, c *catalog.Catalog, ranked *rank.Index[traits], after catalog.Cursor, traitsOf func(*catalog.Document) traits) (catalog.Cursor, error) {
+func follow(ctx context.Context, c *catalog.Catalog, ranked *rank.Index[traits], after catalog.Cursor, termsOf func(*catalog.Document) catalog.Terms) (catalog.Cursor, error) {
 	var indexing sync.WaitGroup
 	var failure error
 	cursor, err := c.Follow(ctx, after, func(documents []catalog.Document) error {
 		if indexing.Wait(); failure != nil {
 			return failure
 		}
-		indexing.Go(func() { failure = apply(ranked, documents, traitsOf) })
+		indexing.Go(func() { failure = apply(ranked, documents, termsOf) })
 		return nil
 	})
 	if indexing.Wait(); failure != nil {
@@ -153,17 +156,28 @@ func follow(ctx context.Context, c *catalog.Catalog, ranked *rank.Index[traits],
 	return cursor, err
 }
 
-func apply(ranked *rank.Index[traits], documents []catalog.Document, traitsOf func(*catalog.Document) traits) error {
+func apply(ranked *rank.Index[traits], documents []catalog.Document, termsOf func(*catalog.Document) catalog.Terms) error {
 	agents := make([]rank.Agent[traits], len(documents))
 	for i := range documents {
 		d := &documents[i]
 		if agents[i].ID = d.ID; !d.Gone { // an agent without skills leaves the index
 			agents[i] = textOf(d)
-			agents[i].Data = traitsOf(d)
+			agents[i].Data = traitsOf(termsOf(d))
 		}
+	}
+	if ranked.Len() > manySkills {
+		collectSooner()
 	}
 	return ranked.Put(agents...)
 }
+
+// collectSooner keeps a process that is mostly a large index from growing to twice its size between
+// two collections. That costs little, since the collector needn't look into postings.
+var collectSooner = sync.OnceFunc(func() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
+})
 
 // textOf gives an agent without skills one empty skill, so that its own name and description find it.
 func textOf(d *catalog.Document) rank.Agent[traits] {

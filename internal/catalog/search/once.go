@@ -24,11 +24,11 @@ func (o Once) Search(ctx context.Context, query catalog.SearchQuery) (*catalog.S
 		return nil, err
 	}
 	ranked, read := rank.ForQuery[traits](query.Text), 0
-	_, err := follow(ctx, o.Catalog, ranked, 0, func(d *catalog.Document) traits {
+	_, err := follow(ctx, o.Catalog, ranked, 0, func(d *catalog.Document) catalog.Terms {
 		if read++; read == ManyAgents+1 && o.Slow != nil {
 			o.Slow()
 		}
-		return traits{terms: d.Terms}
+		return d.Terms
 	})
 	if err != nil {
 		return nil, err
