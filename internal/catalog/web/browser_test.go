@@ -142,7 +142,7 @@ func searchAndFilter(t *testing.T, b *browser.Browser) {
 func useAnAgent(t *testing.T, b *browser.Browser) {
 	predict, warn, chart := skill("Predict", "sea"), skill("Warn", "storm"), skill("Chart", "sea")
 	s := local(t, cardOf("Acme", "Tides", predict), cardOf("Acme", "Tides", predict, warn), cardOf("Acme", "Tides", warn, chart))
-	page := b.Open(t, s.url+"/agents/acme/tides")
+	page := b.Open(t, buildertest.Serve(t, buildertest.Compiled(t), s.server)+"/agents/acme/tides")
 	searchFor(page, "STO")
 	waitForTexts(page, ".skill .name", "Warn")
 	page.Press(strings.Repeat(kb.Backspace, 3) + "cha")

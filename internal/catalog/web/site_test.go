@@ -26,6 +26,7 @@ import (
 type site struct {
 	t       testing.TB
 	catalog *catalog.Catalog
+	server  *server.Server
 	url     string
 	token   string
 }
@@ -39,7 +40,7 @@ func newSite(t testing.TB, options server.Options, cards ...[]byte) *site {
 			t.Fatal(err)
 		}
 	}
-	return &site{t: t, catalog: c, url: catalogtest.Serve(t, s)}
+	return &site{t: t, catalog: c, server: s, url: catalogtest.Serve(t, s)}
 }
 
 func local(t testing.TB, cards ...[]byte) *site {
@@ -60,7 +61,7 @@ func (s *site) as(role catalog.Role, namespace string) *site {
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	return &site{s.t, s.catalog, s.url, token.Secret}
+	return &site{s.t, s.catalog, s.server, s.url, token.Secret}
 }
 
 // exported is empty for an agent that doesn't exist.
