@@ -50,8 +50,9 @@ func (b bench) server(agents, queries int, withFTS bool) {
 			})
 			return times, found
 		}
+		before := cpuSeconds(cmd)
 		ours, found := run(ask)
-		fmt.Printf("%-28s %v   %d results", name, ours, found)
+		fmt.Printf("%-28s %v   mean CPU %.1f ms   %d results", name, ours, (cpuSeconds(cmd)-before)*1000/float64(queries), found)
 		if withFTS {
 			theirs, found := run(peer.search)
 			fmt.Printf("   FTS5 %v   %d results   ratio at p95 %.0fx", theirs, found, theirs.at(95)/ours.at(95))
