@@ -82,7 +82,7 @@ type ImportResult struct {
 }
 
 // batchSize is the number of cards that share a commit.
-const batchSize = 250
+const batchSize = 500
 
 // Import takes cards in, and returns a result for each, in order. A card that is refused, or
 // can't be fetched, doesn't stop the others. A result is returned only once it is durable:

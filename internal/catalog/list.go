@@ -3,10 +3,8 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // The sizes of a page, of agents or of changes.
@@ -125,66 +123,4 @@ func (c *Catalog) countFacets(entries []entry, found []int32, most int) map[stri
 		}
 	}
 	return facets
-}
-
-// A listing holds every agent's facet values in memory. Filtering there is faster than either
-// database with a table of values, orders ids alike on both, and spares each import twenty index writes.
-type listing struct {
-	mu      sync.Mutex
-	cursor  Cursor
-	entries []entry // by id; replaced, never changed
-}
-
-type entry struct {
-	id      string
-	terms   Terms
-	removed bool
-}
-
-// entries brings the listing up to date, and returns it.
-func (c *Catalog) entries(ctx context.Context) ([]entry, error) {
-	l := &c.listing
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	var changed []followed
-	collect := func(rows []followed) error {
-		changed = append(changed, rows...)
-		return nil
-	}
-	cursor, err := c.follow(ctx, l.cursor, "NULL", collect)
-	if errors.Is(err, ErrRewound) {
-		l.cursor, l.entries = 0, nil
-		cursor, err = c.follow(ctx, 0, "NULL", collect)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if l.cursor = cursor; len(changed) > 0 {
-		l.entries = merge(l.entries, changed)
-	}
-	return l.entries, nil
-}
-
-func merge(old []entry, changed []followed) []entry {
-	latest := make(map[string]*followed, len(changed))
-	ids := make([]string, 0, len(changed))
-	for i, row := range changed {
-		if latest[row.id] == nil {
-			ids = append(ids, row.id)
-		}
-		latest[row.id] = &changed[i]
-	}
-	slices.Sort(ids)
-	merged := make([]entry, 0, len(old)+len(ids))
-	for _, id := range ids {
-		at, exists := slices.BinarySearchFunc(old, id, func(e entry, id string) int { return strings.Compare(e.id, id) })
-		merged, old = append(merged, old[:at]...), old[at:]
-		if exists {
-			old = old[1:]
-		}
-		if row := latest[id]; !row.purged {
-			merged = append(merged, entry{id, row.terms, row.removed})
-		}
-	}
-	return append(merged, old...)
 }

@@ -24,13 +24,14 @@ import (
 type DB struct {
 	*sql.DB
 	postgres bool
-	// writer queues this process's writers, who would otherwise poll for the lock or fill the pool.
-	writer chan struct{}
+	// writer has one connection, for which this process's writers queue. They would otherwise poll
+	// for the lock, or fill the readers' pool.
+	writer *sql.DB
 }
 
 const (
-	maxConnections = 10
-	lockPatience   = time.Minute
+	maxReaders   = 9
+	lockPatience = time.Minute
 )
 
 // IsPostgres reports whether an address names a PostgreSQL database, and not a file.
@@ -40,53 +41,60 @@ func IsPostgres(address string) bool {
 
 // Open opens a SQLite file, which it creates if need be, or a PostgreSQL URL, and migrates it.
 func Open(ctx context.Context, address string) (*DB, error) {
-	db := &DB{postgres: IsPostgres(address), writer: make(chan struct{}, 1)}
-	open := openSQLite
+	db := &DB{postgres: IsPostgres(address)}
+	open := db.openSQLite
 	if db.postgres {
-		open = openPostgres
+		open = db.openPostgres
 	}
-	var err error
-	if db.DB, err = open(ctx, address); err != nil {
+	if err := open(ctx, address); err != nil {
 		return nil, err
 	}
-	db.SetMaxOpenConns(maxConnections)
-	db.SetMaxIdleConns(maxConnections)
+	db.SetMaxOpenConns(maxReaders)
+	db.SetMaxIdleConns(maxReaders)
+	db.writer.SetMaxOpenConns(1)
 	if err := db.migrate(ctx); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
 }
 
+// Close closes every connection.
+func (db *DB) Close() error { return errors.Join(db.DB.Close(), db.writer.Close()) }
+
 // IsPostgres reports whether the database is PostgreSQL.
 func (db *DB) IsPostgres() bool { return db.postgres }
 
-func openPostgres(_ context.Context, address string) (*sql.DB, error) {
+func (db *DB) openPostgres(_ context.Context, address string) error {
 	config, err := pgx.ParseConfig(address)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 10 * time.Second
 	}
-	return stdlib.OpenDB(*config), nil
+	db.DB, db.writer = stdlib.OpenDB(*config), stdlib.OpenDB(*config)
+	return nil
 }
 
-func openSQLite(ctx context.Context, path string) (*sql.DB, error) {
+func (db *DB) openSQLite(ctx context.Context, path string) error {
 	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = createPrivate(path)
 	}
-	if err := createPrivate(path); err != nil {
-		return nil, err
-	}
-	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
-		fmt.Sprintf("busy_timeout(%d)", lockPatience.Milliseconds()),
-		"synchronous(FULL)", "secure_delete(ON)", "cache_size(-8000)", "journal_size_limit(67108864)",
-	}}
-	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
-	db, err := sql.Open("sqlite", name.String())
 	if err != nil {
-		return nil, err
+		return err
+	}
+	open := func(pragmas ...string) (*sql.DB, error) {
+		pragmas = append(pragmas, fmt.Sprintf("busy_timeout(%d)", lockPatience.Milliseconds()), "synchronous(FULL)")
+		name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: url.Values{"_txlock": {"immediate"}, "_pragma": pragmas}.Encode()}
+		return sql.Open("sqlite", name.String())
+	}
+	if db.DB, err = open(); err != nil {
+		return err
+	}
+	// A batch dirties pages all over the indexes. They stay in the cache, and go from the log to the file less often.
+	if db.writer, err = open("cache_size(-32000)", "wal_autocheckpoint(16000)", "journal_size_limit(100000000)", "secure_delete(ON)"); err != nil {
+		return errors.Join(err, db.DB.Close())
 	}
 	// Processes that meet on a new file fail at once here, in spite of the busy timeout.
 	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
@@ -97,9 +105,9 @@ func openSQLite(ctx context.Context, path string) (*sql.DB, error) {
 		}
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
+		return errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
 	}
-	return db, nil
+	return nil
 }
 
 // createPrivate makes a missing file for its owner alone, since cards can hold secrets.

@@ -22,23 +22,17 @@ type Tx struct {
 
 // Write runs work in a transaction, and commits it unless work fails.
 func (db *DB) Write(ctx context.Context, work func(*Tx) error) error {
-	select {
-	case db.writer <- struct{}{}:
-		defer func() { <-db.writer }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 	// Each statement must see what the writer before it committed, whatever the server's default.
-	return db.transact(ctx, sql.TxOptions{Isolation: sql.LevelReadCommitted}, work)
+	return db.transact(ctx, db.writer, sql.TxOptions{Isolation: sql.LevelReadCommitted}, work)
 }
 
 // Snapshot runs work on the database as it stands at one moment. It holds up no writer.
 func (db *DB) Snapshot(ctx context.Context, work func(*Tx) error) error {
-	return db.transact(ctx, sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}, work)
+	return db.transact(ctx, db.DB, sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}, work)
 }
 
-func (db *DB) transact(ctx context.Context, options sql.TxOptions, work func(*Tx) error) error {
-	tx, err := db.BeginTx(ctx, &options)
+func (db *DB) transact(ctx context.Context, pool *sql.DB, options sql.TxOptions, work func(*Tx) error) error {
+	tx, err := pool.BeginTx(ctx, &options)
 	if err != nil {
 		return err
 	}
