@@ -3,13 +3,16 @@ package catalog_test
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/agentcard/agentcard/internal/catalog"
 	"github.com/agentcard/agentcard/internal/catalog/catalogtest"
@@ -90,6 +93,24 @@ func TestReplicasCanStartTogetherOnANewDatabase(t *testing.T) {
 			})
 		}
 		replicas.Wait()
+	})
+}
+
+func TestACallerWhoHangsUpLeavesNoLockBehind(t *testing.T) {
+	catalogtest.Each(t, func(t *testing.T, address string) {
+		c, other := catalogtest.Open(t, address, catalog.Options{}), catalogtest.Open(t, address, catalog.Options{})
+		start := time.Now()
+		catalogtest.Import(t, c, agentCard("Tides", "a"))
+		whole := time.Since(start)
+		for i := range 100 {
+			ctx, cancel := context.WithTimeout(catalogtest.Context(t), whole*time.Duration(i)/100)
+			_, _ = c.Import(ctx, items(item{Card: agentCard("Tides", fmt.Sprint("s", i))}))
+			_, _ = c.List(ctx, catalog.ListQuery{})
+			cancel()
+			catalogtest.Import(t, []*catalog.Catalog{c, other}[i%2], agentCard("Tides", "a"))
+		}
+		ctx := catalogtest.Context(t)
+		equal(t, "revisions", len(must(c.History(ctx, "acme/tides"))), must(c.List(ctx, catalog.ListQuery{})).Agents[0].Revision)
 	})
 }
 

@@ -72,7 +72,9 @@ func (db *DB) openPostgres(_ context.Context, address string) error {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 10 * time.Second
 	}
-	db.DB, db.writer = stdlib.OpenDB(*config), stdlib.OpenDB(*config)
+	// A connection that a restart has broken must not fail a request. No restart is quicker than this.
+	check := stdlib.OptionShouldPing(func(_ context.Context, p stdlib.ShouldPingParams) bool { return p.IdleDuration > 50*time.Millisecond })
+	db.DB, db.writer = stdlib.OpenDB(*config, check), stdlib.OpenDB(*config, check)
 	return nil
 }
 
