@@ -126,6 +126,7 @@ func file(p *tab) {
 	onDisk(text)
 	for _, name := range []string{"Edited", "Edited again"} {
 		p.fill("name", name)
+		p.Run(`document.getElementById("toasts").replaceChildren()`)
 		p.press("save")
 		p.says(".toast", "Saved")
 		onDisk(strings.Replace(text, "Invoice Agent", name, 1))

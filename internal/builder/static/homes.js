@@ -122,7 +122,11 @@ export function fileHome(draft, show, delivered) {
       byId("privacy").hidden = true;
       byId("file").hidden = byId("save").hidden = false;
       byId("download").classList.remove("primary");
-      byId("save").addEventListener("click", () => save().catch(complain));
+      // In turn, since each save needs the revision that the one before it made.
+      let saving = Promise.resolve();
+      byId("save").addEventListener("click", () => {
+        saving = saving.then(save).catch(complain);
+      });
       addEventListener("beforeunload", (event) => isEdited() && event.preventDefault());
       const unsaved = read("sessionStorage", key);
       offered = unsaved !== null;
