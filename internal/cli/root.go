@@ -65,9 +65,6 @@ func (a *app) rootCommand() *cobra.Command {
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 		for _, cmd := range commands {
-			if cmd == nil {
-				continue
-			}
 			cmd.GroupID = title
 			root.AddCommand(cmd)
 		}
