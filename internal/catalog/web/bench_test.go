@@ -19,8 +19,10 @@ func BenchmarkPages(b *testing.B) {
 			s := local(b, cards...)
 			for _, page := range [][2]string{
 				{"list", "/"}, {"filtered", "/?tag=tag7&transport=JSONRPC"}, {"search", "/?q=report+topic12&capability=streaming"},
+				{"typing", "/?q=report+topic12&capability=streaming"},
 				{"agent", "/agents/team-7/agent-7"}, {"feed", "/changes"},
 			} {
+				s.typing = page[0] == "typing"
 				s.get(page[1]).is(200)
 				b.Run(page[0], func(b *testing.B) {
 					var times []time.Duration

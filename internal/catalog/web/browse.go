@@ -17,6 +17,10 @@ const (
 	suggestedValues = 60
 )
 
+// typingHeader comes with a search at each key. The script then keeps the filters that it has,
+// which saves counting their values over the whole catalog.
+const typingHeader = "Agentcard-Typing"
+
 type browsePage struct {
 	frame
 	Done    string
@@ -57,6 +61,12 @@ func (s site) browse(w http.ResponseWriter, r *http.Request) error {
 		var err error
 		if page.Found, err = s.search(r.Context(), page.Here, query.Filter); err != nil {
 			return err
+		}
+		if r.Header.Get(typingHeader) != "" {
+			for _, kind := range catalog.Facets() {
+				page.Chosen = append(page.Chosen, facetOf(kind, nil, query.Filter[kind.Name]).Choices...)
+			}
+			return render(w, http.StatusOK, "browse", page)
 		}
 	}
 	list, err := s.Catalog.List(r.Context(), query)

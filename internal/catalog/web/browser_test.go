@@ -131,6 +131,10 @@ func searchAndFilter(t *testing.T, b *browser.Browser) {
 	waitForTexts(page, ".entry h2", "Predict traffic")
 	page.Wait(`location.search === "?q=predi&namespace=borealis" && document.activeElement.value === "borealis"`)
 	wantText(t, page, "#announcer", "1 skill")
+	searchFor(page, "traff")
+	waitForTexts(page, ".entry h2 mark", "traffic")
+	wantText(t, page, ".chosen", "Namespace: borealis")
+	waitForTexts(page, "#facet-namespace bdi", "acme", "borealis")
 
 	leave(page, func() { page.Run(`history.back()`) })
 	waitForTexts(page, ".entry h2 mark", "Predict", "Predict")
@@ -161,6 +165,10 @@ func useAnAgent(t *testing.T, b *browser.Browser) {
 	page.Wait(`location.search === "?tab=versions&from=1&to=2"`)
 
 	follow(page, "[value=remove]")
+	page.Click("[popovertarget=purge]")
+	page.Wait(`document.activeElement.textContent === "Keep it"`)
+	check(t, page, "purge")
+	page.Press(kb.Enter)
 	follow(page, "[value=undelete]")
 	wantText(t, page, "#done", "is back")
 
@@ -180,6 +188,7 @@ func signInAndOut(t *testing.T, b *browser.Browser) {
 	signIn()
 	wantText(t, page, "h1", "Tides")
 	wantText(t, page, ".who", "read only")
+	check(t, page, "signed-in")
 
 	page.Run(`fetch("/signout", {method: "POST"}).then(() => 0)`)
 	leave(page, func() { searchFor(page, "p") })

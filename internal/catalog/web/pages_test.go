@@ -122,6 +122,21 @@ func TestRefreshRemoveUndoAndPurge(t *testing.T) {
 	s.get("/changes").is(200, "Purged").lacks(`href="` + page)
 }
 
+func TestSignatureAuthAndClientsInPlainWords(t *testing.T) {
+	card := agentCard("Acme", "Tides", skill("Predict", "sea"))
+	card["signatures"] = []object{{"protected": "eyJhbGciOiJFUzI1NiIsImtpZCI6Im90aGVyIn0", "signature": strings.Repeat("A", 86)}}
+	card["securitySchemes"] = object{"key": object{"apiKeySecurityScheme": object{"location": "header", "name": "X-Key"}}}
+	card["securityRequirements"] = []object{{"schemes": object{"key": object{}}}}
+	s := local(t, encode(card))
+	s.get("/agents/acme/tides").is(200, "by no key that this catalog trusts", "A caller needs an API key in the X-Key header.")
+	s.get("/agents/acme/tides?tab=findings").is(200, `finding info"><span class="message"><b>Go 0.3</b> can't use the card`)
+}
+
+func TestACardOnOneLineIsIndented(t *testing.T) {
+	s := local(t, []byte(strings.ReplaceAll(string(cardOf("Acme", "Tides")), "\n", "")))
+	s.get("/agents/acme/tides?tab=card").is(200, "indented here", `id="L20"`, `<span class="key">"name"</span>: <span class="string">"Tides"</span>`)
+}
+
 func TestBadAddressesSayWhy(t *testing.T) {
 	s := local(t, cardOf("Acme", "Tides"))
 	s.get("/nowhere").is(404, "nothing at this address")

@@ -29,6 +29,7 @@ type site struct {
 	server  *server.Server
 	url     string
 	token   string
+	typing  bool
 }
 
 func newSite(t testing.TB, options server.Options, cards ...[]byte) *site {
@@ -61,7 +62,7 @@ func (s *site) as(role catalog.Role, namespace string) *site {
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	return &site{s.t, s.catalog, s.server, s.url, token.Secret}
+	return &site{s.t, s.catalog, s.server, s.url, token.Secret, false}
 }
 
 // exported is empty for an agent that doesn't exist.
@@ -83,6 +84,9 @@ func (s *site) send(method, path, contentType string, body io.Reader) answer {
 		s.t.Fatal(err)
 	}
 	request.Header = http.Header{"Accept": {"text/html"}, "Content-Type": {contentType}}
+	if s.typing {
+		request.Header.Set("Agentcard-Typing", "1")
+	}
 	if s.token != "" {
 		request.Header.Set("Authorization", "Bearer "+s.token)
 	}

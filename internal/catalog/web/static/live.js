@@ -1,7 +1,9 @@
 // A form with data-live loads its page as it changes, and swaps in the elements that have data-region.
+// Typing leaves alone those with data-region="steady".
 
 /** @type {XMLHttpRequest | undefined} */
 let loading;
+let wasTyping = false;
 let timer = 0;
 let shown = location.search;
 
@@ -12,10 +14,13 @@ function addressOf(form) {
   return form.action + (query.size ? `?${query}` : "");
 }
 
-/** @param {Document} next */
-function swap(next) {
+/**
+ * @param {Document} next
+ * @param {boolean} typing
+ */
+function swap(next, typing) {
   const focused = document.activeElement;
-  for (const region of document.querySelectorAll("[data-region]")) {
+  for (const region of document.querySelectorAll(typing ? '[data-region=""]' : "[data-region]")) {
     const fresh = next.getElementById(region.id);
     if (!fresh) return false;
     for (const details of [fresh, ...fresh.querySelectorAll("details[id]")]) {
@@ -32,10 +37,12 @@ function swap(next) {
 
 /**
  * @param {HTMLFormElement} form
- * @param {"pushState" | "replaceState"} record how the address enters the history
+ * @param {boolean} typing
  */
-function load(form, record) {
+function load(form, typing) {
   clearTimeout(timer);
+  typing &&= !loading || loading.readyState === XMLHttpRequest.DONE || wasTyping; // or a new filter would go unshown
+  wasTyping = typing;
   loading?.abort();
   const address = addressOf(form);
   // Unlike fetch, this parses the page itself, so no string is ever turned into HTML here.
@@ -43,10 +50,11 @@ function load(form, record) {
   request.open("GET", address);
   request.responseType = "document";
   request.setRequestHeader("Accept", "text/html");
+  if (typing) request.setRequestHeader("Agentcard-Typing", "1");
   request.onload = () => {
     // An error, or the sign-in page, has no such regions, and is shown whole.
-    if (!request.response || !swap(request.response)) location.assign(address);
-    else if (address !== location.href) history[record](null, "", address);
+    if (!request.response || !swap(request.response, typing)) location.assign(address);
+    else if (address !== location.href) history[typing ? "replaceState" : "pushState"](null, "", address);
     shown = location.search;
   };
   request.onerror = () => location.assign(address);
@@ -61,12 +69,12 @@ for (const form of document.forms) {
   form.addEventListener("input", (event) => {
     if (!isTyping(event)) return;
     clearTimeout(timer);
-    timer = window.setTimeout(() => load(form, "replaceState"), 60);
+    timer = window.setTimeout(() => load(form, true), 60);
   });
-  form.addEventListener("change", (event) => isTyping(event) || load(form, "pushState"));
+  form.addEventListener("change", (event) => isTyping(event) || load(form, false));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    load(form, "pushState");
+    load(form, false);
   });
 }
 
