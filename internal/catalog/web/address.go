@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"net/url"
 	"slices"
@@ -16,6 +17,9 @@ type address struct {
 }
 
 func agentAddress(id string) address { return address{Path: pathOf("/agents/", id)} }
+
+// skillAnchor names a skill's element, which by that stays open while the list is filtered.
+func skillAnchor(id string) string { return fmt.Sprintf("skill-%08x", crc32.ChecksumIEEE([]byte(id))) }
 
 func pathOf(prefix, id string) string { return (&url.URL{Path: prefix + id}).EscapedPath() }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
@@ -21,7 +22,14 @@ import (
 func leave(page *browser.Page, act func()) {
 	page.Run(`window.left = true`)
 	act()
-	page.Wait(`!window.left && document.readyState === "complete"`)
+	const arrived = `!window.left && document.readyState === "complete"`
+	// An evaluation that the navigation cuts off is an error, which would end Wait.
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		if done, _ := chromedp.Run(page.Context(), chromedp.Evaluate[bool](arrived)); done {
+			return
+		}
+	}
+	page.Wait(arrived)
 }
 
 func follow(page *browser.Page, selector string) { leave(page, func() { page.Click(selector) }) }
@@ -153,6 +161,9 @@ func useAnAgent(t *testing.T, b *browser.Browser) {
 	waitForTexts(page, ".skill .name", "Chart")
 	tabTo(t, page, ".skill summary")
 	page.Press(kb.Enter)
+	page.Click("#skill")
+	page.Press(kb.End + strings.Repeat(kb.Backspace, 3))
+	waitForTexts(page, ".skill .name", "Warn", "Chart")
 	wantText(t, page, ".skill[open] dl", "acme/tides.chart")
 
 	follow(page, `.tabs [href*=versions]`)

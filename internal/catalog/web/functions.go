@@ -31,6 +31,7 @@ func functions() template.FuncMap {
 		"add":      func(a, b int) int { return a + b },
 		"ago":      func(t time.Time) string { return ago(t, time.Now()) },
 		"label":    labelOf,
+		"anchor":   skillAnchor,
 		"asset":    assetURL,
 		"agent":    agentAddress,
 		"home":     func() address { return address{Path: "/"} },

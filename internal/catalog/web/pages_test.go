@@ -70,8 +70,8 @@ func TestAnAgentWithThousandsOfSkills(t *testing.T) {
 		t.Errorf("the filter keeps %v", got)
 	}
 	s.get("/agents/acme/large?page=999").is(200, "2,951–3,000 of 3,000")
-	link := s.get("/?q=task+2345").all(listedAgent)[0]
-	if got := s.get("/agents/" + strings.TrimSuffix(link, "#open")).all(`(?s)id="open" open>.*?` + names); !slices.Equal(got, []string{"Task 2345"}) {
+	link, anchor, _ := strings.Cut(s.get("/?q=task+2345").all(listedAgent)[0], "#")
+	if got := s.get("/agents/" + link).all(`(?s)id="` + anchor + `" open>.*?` + names); !slices.Equal(got, []string{"Task 2345"}) {
 		t.Errorf("the hit %s opens %v", link, got)
 	}
 	lines := s.get("/agents/acme/large?tab=findings&page=20").all(`href="([^"]+)">line`)

@@ -78,7 +78,7 @@ func hitOf(result catalog.SearchHit, agent *catalog.Agent) hit {
 		return h
 	}
 	if isPlain(result.Skill) {
-		h.Link = agentAddress(agent.ID).With("open", result.Skill).String() + "#open"
+		h.Link = agentAddress(agent.ID).With("open", result.Skill).String() + "#" + skillAnchor(result.Skill)
 	}
 	h.Name, h.Description = mark("name", result.Name), mark("description", result.Description)
 	for i, tag := range result.Tags {
