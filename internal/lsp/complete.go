@@ -27,7 +27,12 @@ func (s *server) complete(d *document, p *params) any {
 	if !d.wantsHelp() {
 		return list
 	}
-	sk := newSketch(d.text.content, d.text.offset(p.Position))
+	offset := d.text.offset(p.Position)
+	if strings.Trim(d.text.content, jsondoc.BOM+" \t\r\n") == "" {
+		list.Items = append(list.Items, s.completionItem(d.text, cursor{token: token{span: span{offset, offset}}}, suggestCard()))
+		return list
+	}
+	sk := newSketch(d.text.content, offset)
 	if at := sk.cursor; at.in == nil || at.before.endsValue() && at.before.end == at.token.start {
 		return list
 	}
@@ -152,6 +157,13 @@ func suggestObject(t *spec.Type, at cursor, versions spec.Versions) []suggestion
 		return nil
 	}
 	return []suggestion{{label: t.Name, detail: "an object with its required fields", json: "{" + strings.Join(members, ", ") + "}"}}
+}
+
+// suggestCard offers a whole card with its required fields, for an empty file.
+func suggestCard() suggestion {
+	whole := suggestObject(spec.Card, cursor{}, spec.V100)[0]
+	whole.json = strings.NewReplacer(`{"`, "{\n  \"", `, "`, ",\n  \"").Replace(strings.TrimSuffix(whole.json, "}")) + "\n}"
+	return whole
 }
 
 // namesSchemes reports whether the keys of an object of that type are the names of the card's schemes.

@@ -58,6 +58,8 @@ func TestCompletionOffers(t *testing.T) {
 func TestCompletionInserts(t *testing.T) {
 	const snippets = `{"textDocument": {"completion": {"completionItem": {"snippetSupport": true}}}}`
 	for _, test := range []struct{ capabilities, text, label, want string }{
+		{`{}`, "|\n", "AgentCard", "{\n  \"name\": \"\",\n  \"description\": \"\",\n  \"supportedInterfaces\": [],\n  \"version\": \"\",\n  \"capabilities\": {},\n" +
+			"  \"defaultInputModes\": [],\n  \"defaultOutputModes\": [],\n  \"skills\": []\n}\n"},
 		{`{}`, `{|}`, "name", `{"name": ""}`},
 		{`{}`, `{"name": "🌊", "ver|"}`, "version", `{"name": "🌊", "version": ""}`},
 		{`{}`, `{ver|sio: "1"}`, "version", `{"version": "1"}`},
@@ -91,7 +93,7 @@ func TestHover(t *testing.T) {
 			Contents struct{ Value string }
 			Range    textRange
 		}
-		e.call("textDocument/hover", e.openAt("x.json", test.text), &hover)
+		e.call("textDocument/hover", e.openAt("card.json", test.text), &hover)
 		if got := hover.Contents.Value; !strings.Contains(got, test.want) || (got == "") != (test.want == "") || e.at(hover.Range) != test.on {
 			t.Errorf("%s: got %+v", test.text, hover)
 		}
@@ -104,7 +106,7 @@ func TestOutline(t *testing.T) {
 		Name, Detail          string
 		Range, SelectionRange textRange
 	}
-	e.call("textDocument/documentSymbol", e.openAt("x.json", "{\"skills\": [{\"name\": \"🌊\", \"id\": \"a\"},\r\n1, {}, {\"name\": \"B\", \"ta"), &symbols)
+	e.call("textDocument/documentSymbol", e.openAt("card.json", "{\"skills\": [{\"name\": \"🌊\", \"id\": \"a\"},\r\n1, {}, {\"name\": \"B\", \"ta"), &symbols)
 	var got []string
 	for _, s := range symbols {
 		got = append(got, s.Name+" "+s.Detail+" "+e.at(s.SelectionRange)+" "+e.at(s.Range))

@@ -89,6 +89,10 @@ func TestOtherJSONGetsNoFindings(t *testing.T) {
 		"tsconfig.json": {"{\n// strict\n\"compilerOptions\": {\"strict\": true}}"},
 		"new.json":      {``, `{`, `[1, 2]`, `[1, `},
 		"agent.json":    {`{"openapi": "3.1.0"}`},
+		"broken.json":   {`{"name": "x", "version": "1", "description": "d",`},
+		"formula.json":  {`{"name": "x", "version": "1", "url": "https://a.dev/x.zip"}`},
+		"resume.json":   {`{"name": "x", "skills": [{"name": "Go"}]}`, `{"name": "x", "skills": [{"name": "Go"},`},
+		"plugin.json":   {`{"name": "x", "version": "1", "skills": "./skills/"}`},
 	} {
 		e := start(t, `{}`)
 		found := e.open(name, texts[0])
@@ -98,6 +102,24 @@ func TestOtherJSONGetsNoFindings(t *testing.T) {
 		if len(found) > 0 {
 			t.Errorf("%s: got %+v", name, found)
 		}
+	}
+}
+
+func TestASparseCardGetsFindings(t *testing.T) {
+	for name, text := range map[string]string{
+		"my-card.json": `{"skills": []}`,
+		"modes.json":   `{"default_input_modes": [], "skills": []}`,
+		"tides.json":   `{"url": "https://a.dev", "skills": [{"id": "a", "name": "A"}]}`,
+		"cut.json":     `{"name": "A", "supportedInterfaces": [{"url": "htt`,
+	} {
+		e := start(t, `{}`)
+		if len(e.open(name, text)) == 0 {
+			t.Errorf("%s has no findings", name)
+		}
+	}
+	e := start(t, `{}`)
+	if e.open("tides.json", recipe(t)); len(e.change(`{"skills": []}`)) == 0 {
+		t.Error("a card that lost most of its fields has no findings")
 	}
 }
 
