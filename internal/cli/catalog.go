@@ -43,15 +43,11 @@ func (a *app) catalogCommand() *cobra.Command {
 	flags.StringVar(&c.server, "server", "", "work through the catalog server at this `URL`")
 	flags.StringSliceVar(&c.allowNets, "allow-net", nil, "also fetch cards from this private range (`CIDR`)")
 	cmd.MarkFlagsMutuallyExclusive("db", "server")
-	for _, sub := range []*cobra.Command{
+	cmd.AddCommand(
 		c.importCommand(), c.refreshCommand(), c.listCommand(), c.showCommand(), c.historyCommand(), c.diffCommand(), c.changesCommand(), c.exportCommand(),
 		c.removeCommand(), c.undeleteCommand(), c.purgeCommand(), c.backupCommand(), c.restoreCommand(), c.tokenCommand(), c.serveCommand(),
 		c.searchCommand(), c.mcpCommand(),
-	} {
-		if sub != nil {
-			cmd.AddCommand(sub)
-		}
-	}
+	)
 	return cmd
 }
 

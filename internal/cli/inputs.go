@@ -5,7 +5,6 @@ import (
 	"runtime"
 	"strings"
 
-
 	"github.com/agentcard/agentcard/card"
 	"github.com/agentcard/agentcard/internal/input"
 	"github.com/agentcard/agentcard/internal/report"
@@ -56,4 +55,3 @@ func (a *app) readCard(arg string) (input.Input, error) {
 	}
 	return found[0], nil
 }
-
