@@ -135,6 +135,17 @@ func file(p *tab) {
 	writeFile(p.t, path, text+"\n")
 	p.press("save")
 	p.says(".toast.error", "has changed since it was opened")
+
+	// Edits that come back after the file was read again are still edits of the old file.
+	p.fill("name", "Stale")
+	for _, readAgain := range []func(){func() { p.press("reset") }, func() { p.load(origin + editor.Path()) }} {
+		readAgain()
+		p.says(".toast:has(#toast-action)", "earlier version")
+		p.press("toast-action")
+		p.want(`/name="Stale"`)
+		p.press("save")
+		p.says(".toast.error", "has changed since it was opened")
+	}
 	p.press("reset")
 	p.Wait(`document.getElementById("name").value === "Invoice Agent"`)
 

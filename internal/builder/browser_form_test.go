@@ -82,7 +82,6 @@ func skills(p *tab) {
 func layoutsAndSecurity(p *tab) {
 	p.speak("dual")
 	p.press("interfaces", "interfaces-add", "security", "add-oauth2", "add-apiKey", "add-http", "add-openIdConnect", "add-mutualTLS", "scheme0-flow0-scopes-add")
-	p.Run("document.activeElement.select()")
 	p.Press("read")
 	p.press("scheme0-flow0-kind")
 	p.Press("Dev" + kb.Enter)

@@ -3,6 +3,7 @@ package form
 import (
 	"strings"
 
+	"github.com/agentcard/agentcard/internal/jsondoc"
 	"github.com/agentcard/agentcard/internal/spec"
 )
 
@@ -71,7 +72,7 @@ func (p *page) modesSection(root *object) *Node {
 
 func (p *page) modes(o *object, prefix, name, label string) *Node {
 	picker := p.chips(Look{ID: prefix + name, Label: label, Code: true}, spec.MediaTypes, displayEach(o.get(name)), func(modes []string) {
-		p.putList(o, name, modes)
+		p.putList(o, name, jsondoc.NewStrings(modes...))
 	})
 	return p.stands(p.withEntry(picker, "Another media type", strings.EqualFold), o.value, name)
 }

@@ -39,6 +39,9 @@ type Draft struct {
 	diffLags bool
 	filled   map[string]bool // see isFilled
 
+	// visited has the draft in each layout that the switch has left since the last other edit.
+	visited map[spec.Versions]state
+
 	undo    *state
 	message *Message
 	focus   string
@@ -118,7 +121,7 @@ func (d *Draft) become(s state) {
 	if s.Opened != d.Opened {
 		d.opened, _ = card.Parse([]byte(s.Opened))
 	}
-	d.state, d.typing.id, d.diffLags = s, "", false
+	d.state, d.typing.id, d.diffLags, d.visited = s, "", false, nil
 	_ = d.read(s.Text)
 	d.page = d.describe()
 }
@@ -154,6 +157,9 @@ func (d *Draft) Edit(id, value string) {
 	before := d.clone()
 	if d.typing.id != id {
 		d.typing.suggests = false
+	}
+	if id != speaksID {
+		d.visited = nil
 	}
 	d.typing.id, d.typing.text, d.undo, d.message = id, value, nil, nil
 	delete(d.Refused, id)

@@ -25,16 +25,16 @@ func (p *page) endpointSection() *Node {
 	}
 	versions := p.versionFields("", endpoints[0])
 	section.add(p.speaksSwitch(), url, p.columns("versions", versions...), fold)
-	prefixes := map[[2]string]string{}
+	prefixes := map[likeness]string{}
 	for i, e := range endpoints {
 		prefix := numbered("interface", i) + "-"
 		fold.add(p.endpointItem(prefix, i, endpoints))
-		for _, key := range [][2]string{{e.URL, e.Binding}, {e.URL, ""}} {
+		for _, key := range slices.Concat(likenesses(e.URL, e.Binding, e.Tenant, e.Current.Version), likenesses(e.URL, e.Binding, e.Tenant, e.Legacy.Version)) {
 			prefixes[key] = cmp.Or(prefixes[key], prefix)
 		}
 	}
 	if hidden := len(p.Endpoints) - len(endpoints); hidden > 0 {
-		fold.add(p.note("interfaces-kept", "", count(hidden, "interface")+" for the other version is kept, and returns if you switch back."))
+		fold.add(p.note("interfaces-kept", "", "Kept for when you switch back: "+count(hidden, "interface")+" for the other version."))
 	}
 	add := p.node(Look{Kind: kindButton, ID: "interfaces-add", Icon: "add", Label: "Add an interface"}, func(string) error { return p.addEndpoint(endpoints) })
 	fold.add(add)
@@ -132,14 +132,25 @@ func (d *Draft) addEndpoint(endpoints []*endpoint) error {
 	return d.writeEndpoints(d.speaks())
 }
 
-// placeEndpoints ties each of the card's entries to the fields of its endpoint, whose prefixes are by URL and binding.
-func (p *page) placeEndpoints(prefixes map[[2]string]string) {
+// A likeness is an endpoint's URL, binding, tenant and version, or the first few of them.
+type likeness [4]string
+
+// likenesses returns those of an endpoint, the closest first.
+func likenesses(url, binding, tenant, version string) []likeness {
+	return []likeness{{url, binding, tenant, version}, {url, binding, tenant}, {url, binding}, {url}}
+}
+
+// placeEndpoints ties each of the card's entries to the fields of the endpoint that is most like it.
+func (p *page) placeEndpoints(prefixes map[likeness]string) {
 	root := p.root()
 	p.stands(p.nodes["url"], root, "url")
 	p.stands(p.nodes["interface0-protocolBinding"], root, "preferredTransport")
 	p.stands(cmp.Or(p.nodes["legacyVersion"], p.nodes["protocolVersion"]), root, "protocolVersion")
 	for _, i := range slices.Concat(p.card.Listings()) {
-		prefix := cmp.Or(prefixes[[2]string{i.URL, i.Binding}], prefixes[[2]string{i.URL, ""}])
+		prefix := ""
+		for _, key := range likenesses(i.URL, i.Binding, i.Tenant, i.ProtocolVersion) {
+			prefix = cmp.Or(prefix, prefixes[key])
+		}
 		if prefix == "" {
 			continue
 		}

@@ -52,17 +52,43 @@ func (p *page) list(o *object, prefix, name, label, separator string) *Node {
 	}
 	n.Value = strings.Join(displayEach(o.get(name)), separator)
 	n.edit = func(value string) error {
-		p.putList(o, name, card.SplitList(value, strings.TrimRight(separator, " ")))
+		p.putList(o, name, resplit(o.get(name), value, strings.TrimRight(separator, " ")))
 		return nil
 	}
 	return p.stands(n, o.value, name)
 }
 
-func (p *page) putList(o *object, name string, items []string) {
-	if len(items) == 0 && !o.typ.Field(name).Required.Has(spec.Dual) {
+// resplit returns the list that text stands for. An entry of the old list that can't be typed, because it
+// holds the separator or is no string, stays as it is for as long as its part of the text does.
+func resplit(old *jsondoc.Value, text, separator string) *jsondoc.Value {
+	type entry struct {
+		value  *jsondoc.Value
+		pieces []string
+	}
+	untypable := map[string][]entry{} // by their first piece
+	for _, v := range old.Elements() {
+		if pieces := card.SplitList(display(v), separator); len(pieces) > 1 || len(pieces) == 1 && v.Kind() != jsondoc.String {
+			untypable[pieces[0]] = append(untypable[pieces[0]], entry{v, pieces})
+		}
+	}
+	list := jsondoc.NewArray()
+	for rest := card.SplitList(text, separator); len(rest) > 0; {
+		next, candidates := entry{jsondoc.NewString(rest[0]), rest[:1]}, untypable[rest[0]]
+		if i := slices.IndexFunc(candidates, func(e entry) bool { return slices.Equal(e.pieces, rest[:min(len(rest), len(e.pieces))]) }); i >= 0 {
+			next = candidates[i]
+			untypable[rest[0]] = slices.Delete(candidates, i, i+1)
+		}
+		list.Append(next.value)
+		rest = rest[len(next.pieces):]
+	}
+	return list
+}
+
+func (p *page) putList(o *object, name string, list *jsondoc.Value) {
+	if list.Len() == 0 && !o.typ.Field(name).Required.Has(spec.Dual) {
 		p.put(o, name, nil)
 	} else {
-		p.put(o, name, jsondoc.NewStrings(items...))
+		p.put(o, name, list)
 	}
 }
 

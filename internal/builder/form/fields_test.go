@@ -39,6 +39,13 @@ func TestSkills(t *testing.T) {
 	d.do("skill1-remove", "skill1-forget", "skill0-remove").want("/skills=[]").lacks("skill1-removed")
 }
 
+func TestAnEditOfAListLeavesItsOtherEntriesWhole(t *testing.T) {
+	d := start(t, `{"skills": [{"id": "a", "tags": ["Paris, Texas", "b"], "examples": ["{\n  1\n}", {"q": 1}, "c"]}]}`).do("skill0")
+	d.do("skill0-tags=new, Paris, Texas, b, Paris, Texas").want(`/skills/0/tags=["new","Paris, Texas","b","Paris","Texas"]`)
+	d.do("skill0-tags=Paris, France").want(`/skills/0/tags=["Paris","France"]`)
+	d.do("skill0-examples=" + d.nodes["skill0-examples"].Value + "d").want(`/skills/0/examples=["{\n  1\n}",{"q":1},"cd"]`)
+}
+
 func TestModes(t *testing.T) {
 	d := start(t, "").do("defaultInputModes-other= text/csv ", "defaultInputModes-other=TEXT/CSV", "defaultInputModes-other=", "defaultInputModes-other=Image/PNG")
 	d.want(`/defaultInputModes=["text/plain","text/csv","image/png"]`)

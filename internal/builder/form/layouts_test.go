@@ -50,6 +50,32 @@ func TestTheSwitchLosesNothingTyped(t *testing.T) {
 		`/supportedInterfaces/0={"url":"https://moved.dev","protocolBinding":"JSONRPC","protocolVersion":"1.1","tenant":"acme"}`, "/supportedInterfaces/2=")
 }
 
+func TestSwitchingBackRestoresAnOpenedCard(t *testing.T) {
+	const legacy = `{"name": "A", "url": "https://a.dev", "protocolVersion": "0.3.0", "capabilities": {"stateTransitionHistory": false},
+		"authentication": {"schemes": ["Bearer"]}, "documentation_url": "https://a.dev/docs"}`
+	const mixed = `{"supportedInterfaces": [{"url": "https://a.dev", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"},
+		{"url": "https://a.dev", "protocolBinding": "JSONRPC", "protocolVersion": "0.3"}]}`
+	for text, route := range map[string][]string{legacy: {"speaks=1.0", "speaks=dual", "speaks=0.3"}, mixed: {"speaks=0.3", "speaks=1.0"}} {
+		if d := start(t, text).do(route...); d.Text() != text {
+			t.Errorf("%s\nbecame\n%s", text, d.Text())
+		}
+	}
+	start(t, legacy).do("speaks=1.0", "name=B", "speaks=0.3").want(`/name="B"`, "/capabilities/stateTransitionHistory=false")
+
+	const earlier = `{"url": "https://a.dev", "protocolVersion": "0.2.5", "skills": []}`
+	d := start(t, earlier).do("speaks=0.3").want(`/protocolVersion="0.3.0"`)
+	if d.Undo(); d.Text() != earlier {
+		t.Errorf("undone, the card is %s", d.Text())
+	}
+}
+
+func TestInterfacesAtOneAddressGetTheirOwnFindings(t *testing.T) {
+	d := start(t, "").do("interfaces-add", "interface1-protocolBinding=JSONRPC", "interface1-protocolVersion=soon")
+	if d.says("interface1-protocolVersion", "a2a.unreleased-protocol-version"); len(d.nodes["protocolVersion"].Findings) > 0 {
+		t.Errorf("the first interface has %+v", d.nodes["protocolVersion"].Findings)
+	}
+}
+
 func TestTheServiceURLMovesEverywhere(t *testing.T) {
 	d := start(t, "").do("speaks=dual", "interfaces-add", "interface1-url=https://other.dev", "url=https://other.dev", "url=https://new.dev").wantValid()
 	if text := d.Text(); strings.Count(text, "new.dev") != 4 || strings.Count(text, "other.dev") != 3 {

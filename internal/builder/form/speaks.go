@@ -14,18 +14,21 @@ import (
 
 // A shelf holds what was typed for one layout while the card is in another that has no place for it.
 type shelf struct {
-	History bool
+	// HasHistory is set if the card stated stateTransitionHistory, and History is what it said.
+	HasHistory, History bool
 	// Flows has, by scheme name, the JSON of the OAuth flows as 1.0 had them.
 	Flows map[string]string
 }
 
+const speaksID = "speaks"
+
 func (p *page) speaksSwitch() *Node {
-	n := p.node(Look{Kind: kindSwitch, ID: "speaks", Label: "The server speaks", Value: string(p.card.Layout)}, func(value string) error {
+	n := p.node(Look{Kind: kindSwitch, ID: speaksID, Label: "The server speaks", Value: string(p.card.Layout)}, func(value string) error {
 		to, err := spec.Parse(value)
 		if err != nil || to != to.Readers() {
 			return errors.New("choose 1.0, 0.3 or both")
 		}
-		return p.switchTo(to)
+		return p.speak(to)
 	})
 	n.Options = []Option{
 		{Value: string(card.Layout10), Label: "A2A 1.0", Hint: "Current SDKs"},
@@ -37,6 +40,22 @@ func (p *page) speaksSwitch() *Node {
 		n.Hint = "This card is written for A2A " + string(p.card.Layout) + ", and stays so unless you choose what its server speaks now."
 	}
 	return n
+}
+
+// speak moves the switch. Converting tidies a card, so going back with no edit between restores it instead.
+func (d *Draft) speak(to spec.Versions) error {
+	if before, ok := d.visited[to]; ok {
+		d.state = before.clone()
+		return d.read(before.Text)
+	}
+	if d.visited == nil {
+		d.visited = map[spec.Versions]state{}
+	}
+	d.visited[d.card.Spec()] = d.clone()
+	if d.opened != nil && d.card.Spec() != d.speaks() { // the switch has no place for this layout, so only Undo leads back
+		d.undoable("Converted from A2A %s.", d.card.Layout)
+	}
+	return d.switchTo(to)
 }
 
 // switchTo says that the server speaks other generations now, and converts the card for them.
@@ -101,7 +120,7 @@ func (d *Draft) switchEndpoints(to spec.Versions) {
 
 func (d *Draft) shelve(to spec.Versions) {
 	if history := spec.Get(d.root().Get("capabilities"), "stateTransitionHistory"); history.Kind() == jsondoc.Bool && to == spec.V100 {
-		d.Shelf.History = history.IsTrue()
+		d.Shelf.HasHistory, d.Shelf.History = true, history.IsTrue()
 		history.Remove()
 	}
 	if to != spec.V030 {
@@ -125,9 +144,9 @@ func onlyInCurrent(flows *jsondoc.Value) (device, pkce *jsondoc.Value) {
 func (d *Draft) unshelve(from, to spec.Versions) {
 	capabilities := (&object{value: d.root(), typ: spec.Card}).child("capabilities")
 	// The form's own cards state every capability. An opened one gains no member that it never had.
-	if from == spec.V100 && to != from && capabilities.get("stateTransitionHistory") == nil && (d.Shelf.History || d.opened == nil) {
+	if from == spec.V100 && to != from && capabilities.get("stateTransitionHistory") == nil && (d.Shelf.HasHistory || d.opened == nil) {
 		d.put(capabilities, "stateTransitionHistory", jsondoc.NewBool(d.Shelf.History))
-		d.Shelf.History = false
+		d.Shelf.HasHistory, d.Shelf.History = false, false
 	}
 	if to == spec.V030 {
 		return

@@ -42,7 +42,8 @@ func (s *state) bind() binding {
 		bindList("removed", &s.Removed, func(r *removedSkill) binding {
 			return bindObject("", r.Memo.bind(), bindString("name", &r.Name), bindString("json", &r.JSON), bindInt("index", &r.Index))
 		}),
-		bindBool("history", &s.Shelf.History), bindMap("flows", &s.Shelf.Flows, func(flows *string) binding { return bindString("", flows) }),
+		bindBool("hasHistory", &s.Shelf.HasHistory), bindBool("history", &s.Shelf.History),
+		bindMap("flows", &s.Shelf.Flows, func(flows *string) binding { return bindString("", flows) }),
 		bindMap("refused", &s.Refused, func(r *refusal) binding {
 			return bindObject("", bindString("text", &r.Text), bindString("reason", &r.Reason))
 		}),

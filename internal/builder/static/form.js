@@ -47,8 +47,11 @@ export class Form {
       if (this.#widgets.has(node.id)) this.#redraw(node.id);
       else this.#mounts.get(node.id)?.replaceChildren(this.#create(node).root);
     }
-    if (update.focus) this.reveal(update.focus);
-    else if (document.activeElement !== focused) refocus(around);
+    if (update.focus) {
+      this.reveal(update.focus);
+      // As after Tab, so that typing replaces what a new field was filled with.
+      if (document.activeElement instanceof HTMLInputElement) document.activeElement.select();
+    } else if (document.activeElement !== focused) refocus(around);
   }
 
   /** @param {FormNode} node */

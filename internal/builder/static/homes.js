@@ -77,6 +77,7 @@ export function browserHome(draft, show) {
  */
 export function fileHome(draft, show, delivered) {
   const key = `${draftKey}:${location.pathname}`;
+  const revisionKey = `${key}:revision`;
   let saved = "";
   let revision = "";
   let offered = false;
@@ -103,7 +104,10 @@ export function fileHome(draft, show, delivered) {
     const edited = isEdited();
     setText(byId("file-state"), edited ? "Unsaved changes" : "Saved");
     byId("file-state").className = edited ? "badge warning" : "badge ok";
-    if (edited || !offered) write("sessionStorage", key, edited ? (draft.store().value ?? null) : null);
+    if (edited || !offered) {
+      write("sessionStorage", key, edited ? (draft.store().value ?? null) : null);
+      write("sessionStorage", revisionKey, edited ? revision : null);
+    }
     offered &&= !edited;
   };
   /** @param {Error} error */
@@ -114,6 +118,28 @@ export function fileHome(draft, show, delivered) {
     saved = body;
     keep();
     delivered("Saved");
+  };
+  /**
+   * Offers to bring edits back. They keep the revision that they were made to, so that Save refuses if it is an old one.
+   * @param {string} label
+   * @param {string} madeTo
+   * @param {() => void} bringBack
+   */
+  const offer = (label, madeTo, bringBack) => {
+    const run = () => {
+      bringBack();
+      revision = madeTo;
+      show();
+    };
+    const which = madeTo === revision ? "that aren't in it" : "to an earlier version of it";
+    toast(`This is the file as it is saved. You had edits ${which}.`, "", { label, run });
+  };
+  const reset = async () => {
+    const [madeTo, edited] = [revision, isEdited()];
+    await load();
+    show(true);
+    if (edited) offer("Undo", madeTo, () => draft.undo());
+    else toast("Read the file again.");
   };
   return {
     keep,
@@ -133,12 +159,8 @@ export function fileHome(draft, show, delivered) {
       show(true);
       keep();
       if (unsaved === null) return;
-      const run = () => {
-        draft.restore(unsaved);
-        show();
-      };
-      toast("This is the file as it is saved. You had edits that aren't in it.", "", { label: "Restore them", run });
+      offer("Restore them", read("sessionStorage", revisionKey) ?? "", () => draft.restore(unsaved));
     },
-    reset: () => load().then(() => show(), complain),
+    reset: () => reset().catch(complain),
   };
 }
