@@ -31,7 +31,8 @@ func PublishURLs(endpoint string) []string {
 	if err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http" {
 		return nil
 	}
-	origin := u.Scheme + "://" + u.Host
+	defaultPort := map[string]string{"https": ":443", "http": ":80"}[u.Scheme]
+	origin := u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), defaultPort)
 	urls := []string{origin + spec.WellKnownPath}
 	path, _, _ := strings.Cut(u.EscapedPath(), "/.well-known/")
 	if path = strings.TrimRight(path, "/"); path != "" {

@@ -130,15 +130,22 @@ func (s Scheme) Explain() string {
 	case OAuth2:
 		var sources []string
 		for _, flow := range s.Flows {
-			sources = append(sources, fmt.Sprintf(" from %s (%s)", cmp.Or(flow.TokenURL, flow.AuthorizationURL), flow.Kind))
+			sources = append(sources, from(cmp.Or(flow.TokenURL, flow.AuthorizationURL))+" ("+flow.Kind+")")
 		}
 		return "an OAuth 2.0 token" + strings.Join(sources, " or")
 	case OpenIDConnect:
-		return "an OpenID Connect token from " + s.OpenIDConnectURL
+		return "an OpenID Connect token" + from(s.OpenIDConnectURL)
 	case MutualTLS:
 		return "a client certificate"
 	}
 	return fmt.Sprintf("%q, which is of no known kind", s.Name)
+}
+
+func from(url string) string {
+	if url == "" {
+		return ""
+	}
+	return " from " + url
 }
 
 // Explain puts requirements into plain words, one line for each alternative. It returns nil for none.

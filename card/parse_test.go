@@ -94,7 +94,7 @@ func TestRealCardsAreRefusedOnlyForBrokenJSON(t *testing.T) {
 
 func TestPublishURLs(t *testing.T) {
 	for endpoint, want := range map[string][]string{
-		"https://tides.dev///":                          {"https://tides.dev/.well-known/agent-card.json"},
+		"https://Tides.dev:443///":                      {"https://tides.dev/.well-known/agent-card.json"},
 		"https://ops:pw@tides.dev:8443/a/b/?q=1":        {"https://tides.dev:8443/.well-known/agent-card.json", "https://tides.dev:8443/a/b/.well-known/agent-card.json"},
 		"https://tides.dev/.well-known/agent-card.json": {"https://tides.dev/.well-known/agent-card.json"},
 		"tides.dev:443":                                 nil,

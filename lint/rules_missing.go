@@ -110,7 +110,7 @@ var skillMissingTags = &Rule{
 
 var missingField = &Rule{
 	ID: "a2a.missing-field", Severity: Warning,
-	Summary: "A field that A2A requires is missing, and no rule of its own covers it.",
+	Summary: "A field that A2A requires is missing or blank, and no rule of its own covers it.",
 	Why:     "The card is invalid, and the Python 0.3 SDK refuses it.",
 	Bad:     `"provider": {"organization": "Tide Works"}`, Good: `"provider": {"organization": "Tide Works", "url": "https://tides.dev"}`,
 	check: func(p *pass) {
@@ -147,5 +147,19 @@ var missingField = &Rule{
 		for d := range p.claim(func(d *spec.Deviation) bool { return lacks(d) != nil }) {
 			report(d.Field, lacks(d), d.Value)
 		}
+		reportBlank := func(v *jsondoc.Value) {
+			if v.Kind() != jsondoc.String || !isBlank(v) {
+				return
+			}
+			if _, field := spec.Describe(v); field != nil {
+				report(field, v.Parent(), v)
+			}
+		}
+		reportBlank(p.root.Get("provider").Get("organization"))
+		for _, extension := range p.card.Capabilities.Extensions {
+			reportBlank(extension.Node().Get("uri"))
+		}
+		p.eachHalf(card.APIKey, "name", func(_ card.Scheme, v *jsondoc.Value) { reportBlank(v) })
+		p.eachHalf(card.HTTP, "scheme", func(_ card.Scheme, v *jsondoc.Value) { reportBlank(v) })
 	},
 }

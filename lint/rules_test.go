@@ -151,6 +151,8 @@ func TestOneMistakeGivesOneFindingAndNoMistakeNone(t *testing.T) {
 		{"0.3", `"omit": ["preferredTransport"], "PreferredTransport": "JSONRPC"`, "misspelt-field"},
 		{"1.0", `"ſkills": []`, "case-variant-key"},
 		{"1.0", `"description": null`, "missing-required-field"},
+		{"1.0", `"capabilities": {"extensions": [{"uri": ""}]}`, "missing-field"},
+		{"1.0", schemeExample(`"httpAuthSecurityScheme": {"scheme": ""}`), "missing-field"},
 		{"1.0", `"description": " "`, "missing-required-field"},
 		{"1.0", `"supportedInterfaces": []`, "missing-required-field"},
 		{"0.3", `"omit": ["url"]`, "missing-required-field"},

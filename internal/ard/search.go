@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -126,7 +125,7 @@ type Error struct {
 // NewError returns the error with the code that fits an HTTP status.
 func NewError(status int, message string) Error {
 	return Error{cmp.Or(map[int]string{
-		http.StatusBadRequest: InvalidArgument, http.StatusUnauthorized: Unauthenticated, http.StatusNotImplemented: "UNIMPLEMENTED",
+		400: InvalidArgument, 401: Unauthenticated, 501: "UNIMPLEMENTED",
 	}[status], InternalError), message}
 }
 
