@@ -124,7 +124,7 @@ const (
 	AgentUndeleted   ChangeKind = "undeleted"
 	AgentPurged      ChangeKind = "purged"
 	SourceChanged    ChangeKind = "source-changed"    // the id was bound to another source
-	SignatureChanged ChangeKind = "signature-changed" // the same card, with another signature status
+	SignatureChanged ChangeKind = "signature-changed" // the same card has another signature status, or a new one is no longer valid
 )
 
 // A Change is an entry of the feed.

@@ -198,11 +198,9 @@ func (c *Catalog) examine(a *arrival, request ImportRequest) {
 		return
 	}
 	agent.describe(a.shown)
-	if agent.Fingerprint = a.card.Fingerprint(); agent.Endpoint != "" {
-		agent.EndpointDigest = digest(a.card.Interfaces[0].URL)
-	}
+	agent.Fingerprint, agent.EndpointDigest = a.card.Fingerprint(), endpointDigest(a.card)
 	agent.Namespace, agent.Signature, agent.Digest = namespaceOf(a.shown.Card), c.verify(a.card), digest(a.card.Doc().Source)
-	r.ID, r.Name, r.Namespace, r.Version = cmp.Or(agent.ID, idOf(a.shown.Card)), agent.Name, agent.Namespace, agent.Version
+	r.ID, r.Name, r.Namespace, r.Version = cmp.Or(agent.ID, idOf(agent.Namespace, agent.Name)), agent.Name, agent.Namespace, agent.Version
 	r.Fingerprint, r.Signature = agent.Fingerprint, agent.Signature
 	for _, threshold := range []lint.Severity{c.options.FailOn, request.FailOn} {
 		if checked.Fails(threshold) {

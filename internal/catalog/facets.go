@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentcard/agentcard/card"
 	"github.com/agentcard/agentcard/internal/spec"
+	"github.com/agentcard/agentcard/sign"
 )
 
 // A Facet is a property by which agents can be filtered.
@@ -18,6 +19,8 @@ type Facet struct {
 	NeedsAll bool
 
 	values func(*Agent, *card.Card) []string
+	// choices, if set, are the only values that an agent can have.
+	choices []string
 	// meant, if set, turns what a person asks for into a value.
 	meant func(string) string
 }
@@ -35,16 +38,24 @@ func Facets() []Facet {
 		{Name: "mode", Title: "Mode", Help: "that take or give this media type", values: modes},
 		{Name: "capability", Title: "Capability", Help: "with this capability, such as streaming or pushNotifications", NeedsAll: true, values: capabilitiesOn},
 		{Name: "transport", Title: "Transport", Help: "with an endpoint of this transport, such as JSONRPC, HTTP+JSON or GRPC", values: transports},
-		{Name: "auth", Title: "Auth", Help: "with this auth: apiKey, http, oauth2, openIdConnect, mutualTLS, other or none", values: authKinds},
+		{Name: "auth", Title: "Auth", Help: "with this auth: apiKey, http, oauth2, openIdConnect, mutualTLS, other or none", values: authKinds,
+			choices: []string{string(card.APIKey), string(card.HTTP), string(card.OAuth2), string(card.OpenIDConnect), string(card.MutualTLS), "other", "none"}},
 		{Name: "protocol", Title: "Protocol", Help: "that speak this A2A version, such as 0.3 or 1.0", meant: spec.MajorMinor,
 			values: func(a *Agent, _ *card.Card) []string { return a.Protocols }},
-		{Name: "grade", Title: "Grade", Help: "with this grade, from A to F",
+		{Name: "grade", Title: "Grade", Help: "with this grade, from A to F", choices: []string{"A", "B", "C", "D", "F"},
 			values: func(a *Agent, _ *card.Card) []string { return []string{a.Grade} }},
 		{Name: "health", Title: "Health", Help: "in this health: ok, unreachable, refused or unwatched",
-			values: func(a *Agent, _ *card.Card) []string { return []string{string(a.Health.Status)} }},
+			choices: []string{string(Healthy), string(Unreachable), string(CardRefused), string(Unwatched)},
+			values:  func(a *Agent, _ *card.Card) []string { return []string{string(a.Health.Status)} }},
 		{Name: "signature", Title: "Signature", Help: "with this signature status: valid, partial, invalid, unknown-key or unsigned",
-			values: func(a *Agent, _ *card.Card) []string { return []string{a.Signature.Status} }},
+			choices: []string{string(sign.Valid), string(sign.Partial), string(sign.Invalid), string(sign.UnknownKey), string(sign.Unsigned)},
+			values:  func(a *Agent, _ *card.Card) []string { return []string{a.Signature.Status} }},
 	}
+}
+
+// cannotBe reports whether a value is a mistake, for which an empty list would be a false all-clear.
+func (f Facet) cannotBe(value string) bool {
+	return f.choices != nil && !slices.ContainsFunc(f.choices, func(choice string) bool { return strings.EqualFold(choice, strings.TrimSpace(value)) })
 }
 
 func modes(_ *Agent, c *card.Card) []string {

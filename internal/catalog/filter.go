@@ -82,6 +82,8 @@ func (c *Catalog) Needs(ctx context.Context, filter Filter) (Needs, error) {
 			return nil, invalidf("there is no filter %.50q; choose from %s", name, strings.Join(mapped(facets, func(f Facet) string { return f.Name }), ", "))
 		case len(values) > maxFilterValues:
 			return nil, invalidf("a filter takes %d values at most", maxFilterValues)
+		case slices.ContainsFunc(values, facets[i].cannotBe):
+			return nil, invalidf("the filter %s has no value %.50q; choose from %s", name, values[slices.IndexFunc(values, facets[i].cannotBe)], strings.Join(facets[i].choices, ", "))
 		case len(values) == 0:
 		case facets[i].NeedsAll:
 			groups = append(groups, mapped(values, func(value string) []uint32 { return c.terms.find(name, value) })...)

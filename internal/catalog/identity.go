@@ -48,17 +48,21 @@ func clip(text string, bytes int) string {
 	return strings.ToValidUTF8(text[:bytes], "")
 }
 
-func namespaceOf(c *card.Card) string {
-	host := ""
+// hostOf returns the host of the preferred endpoint, or "".
+func hostOf(c *card.Card) string {
 	if len(c.Interfaces) > 0 {
 		if address, err := c.Interfaces[0].Address(); err == nil {
-			host = strings.ToLower(address.Hostname())
+			return strings.ToLower(address.Hostname())
 		}
 	}
-	return cmp.Or(strings.TrimSpace(c.Provider.Organization), host, noNamespace)
+	return ""
 }
 
-func idOf(c *card.Card) string { return NamespaceKey(namespaceOf(c)) + "/" + slug(c.Name) }
+func namespaceOf(c *card.Card) string {
+	return cmp.Or(strings.TrimSpace(c.Provider.Organization), hostOf(c), noNamespace)
+}
+
+func idOf(namespace, name string) string { return NamespaceKey(namespace) + "/" + slug(name) }
 
 // isID reports whether text can be an id. One that can is safe in a terminal, a query and the path of a URL.
 func isID(id string) bool {

@@ -20,6 +20,9 @@ type ImportRequest struct {
 	Replace bool `json:"replace,omitzero"`
 	// FailOn refuses a card with a finding that is at least that severe. It can't loosen the operator's policy.
 	FailOn lint.Severity `json:"failOn,omitzero"`
+	// Folders are the absolute paths of the directories that are imported whole. A directory gives its
+	// files no order in time, so there none is taken for a newer version of another.
+	Folders []string `json:"folders,omitempty"`
 }
 
 // An Item is one thing to import. Set one of Card, URL and Discover.
@@ -153,13 +156,13 @@ func (c *Catalog) take(ctx context.Context, arrivals []*arrival, request ImportR
 		return ctx.Err()
 	})
 	group.Go(func() error {
-		unsaved := newLedger(c.db, request.Replace)
+		unsaved := newLedger(c.db, request)
 		for batch := range examined {
 			var err error
 			if request.DryRun {
 				err = unsaved.enterAll(ctx, batch)
 			} else if slices.ContainsFunc(batch, (*arrival).needsEntry) {
-				err = c.write(ctx, func(w *writer) error { return newLedger(w, request.Replace).enterAll(ctx, batch) })
+				err = c.write(ctx, func(w *writer) error { return newLedger(w, request).enterAll(ctx, batch) })
 			}
 			if err != nil {
 				return err

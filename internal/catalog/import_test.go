@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -128,6 +129,54 @@ func TestAnIDIsBoundToItsSource(t *testing.T) {
 	})
 }
 
+func TestAnEndpointStandsForOneAgent(t *testing.T) {
+	tenant := func(name string) object {
+		return object{"supportedInterfaces": []object{{"url": "https://gateway.example", "protocolBinding": "JSONRPC", "protocolVersion": "1.0", "tenant": name}}}
+	}
+	everywhere(t, catalog.Options{}, func(t *testing.T, s catalog.Service) {
+		imports(t, s, "created acme/help 1; refused SOURCE_CONFLICT; updated acme/help 2",
+			item{Card: agentCard("Help", "a", tenant("one"))}, item{Card: agentCard("Help", "a", tenant("two"))}, item{Card: agentCard("Help", "b", tenant("one"))})
+		relative := endpoint("/a2a")
+		imports(t, s, "created acme/x 1; refused SOURCE_CONFLICT; updated acme/x 2", item{Card: agentCard("X", "a", relative), Path: "/a.json"},
+			item{Card: agentCard("X", "b", relative), Path: "/b.json"}, item{Card: agentCard("X", "b", relative), Path: "/a.json"})
+	})
+}
+
+func TestFilesOfADirectoryDoNotReplaceEachOther(t *testing.T) {
+	everywhere(t, catalog.Options{}, func(t *testing.T, s catalog.Service) {
+		file := func(path, skills string) item { return item{Card: agentCard("Tides", skills), Path: path} }
+		walk := func(want string, files ...item) {
+			t.Helper()
+			for _, request := range []catalog.ImportRequest{{DryRun: true, Replace: true}, {}} {
+				request.Items, request.Folders = files, []string{"/cards", `C:\cards\`}
+				equal(t, "a directory", outcomes(s.Import(catalogtest.Context(t), request)), want)
+			}
+		}
+		first, other := file("/cards/b.json", "a"), file("/cards/team/a.json", "b")
+		walk("created acme/tides 1; refused SOURCE_CONFLICT; refused SOURCE_CONFLICT", first, other, file(`C:\cards\a.json`, "c"))
+		walk("refused SOURCE_CONFLICT; unchanged acme/tides 1", other, first)
+
+		imports(t, s, "created team/tides 1", item{Card: other.Card, Path: other.Path, ID: "team/tides"})
+		walk("unchanged acme/tides 1; updated team/tides 2", first, file(other.Path, "b c"))
+		walk("created acme/waves 1", item{Card: agentCard("Waves", "a"), Path: other.Path})
+
+		// A file that was renamed, with a copy, and then an edit to both.
+		walk("unchanged acme/tides 1; unchanged acme/tides 1", file("/cards/c.json", "a"), file("/cards/copy.json", "a"))
+		walk("updated acme/tides 2; unchanged acme/tides 2", file("/cards/c.json", "a d"), file("/cards/copy.json", "a d"))
+
+		imports(t, s, "updated acme/tides 3", file("/cards-2/c.json", "e"))
+		walk("updated acme/tides 4", first)
+	})
+}
+
+func TestASummarySaysWhatChanged(t *testing.T) {
+	ctx, c := catalogtest.Context(t), catalogtest.Open(t, filepath.Join(t.TempDir(), "catalog.db"), catalog.Options{})
+	catalogtest.Import(t, c, agentCard("Tides", "a"), agentCard("Tides", "a b"), agentCard("Tides", "a b", object{"version": "2"}))
+	history := must(c.History(ctx, "acme/tides"))
+	equal(t, "a new skill", history[1].Summary, `skill b: the skill "Skill b" is new`)
+	equal(t, "a field", history[0].Summary, `version: changed from "1.0.0" to "2"`)
+}
+
 func TestADryRunTellsWhatAnImportWouldDo(t *testing.T) {
 	everywhere(t, catalog.Options{}, func(t *testing.T, s catalog.Service) {
 		ctx := catalogtest.Context(t)
@@ -172,6 +221,8 @@ func TestSignatures(t *testing.T) {
 		equal(t, "checked again", must(s.Detail(ctx, "acme/tides", 0)).Signature.Status, "invalid")
 		equal(t, "the filter", ids(s.List(ctx, catalog.ListQuery{Filter: catalog.Filter{"signature": {"invalid"}}})), "acme/tides")
 		equal(t, "the feed", kinds(s.Changes(ctx, catalog.FeedQuery{})), "created signature-changed!")
+		imports(t, s, "unchanged acme/tides 1; updated acme/tides 2; updated acme/tides 3", item{Card: good}, item{Card: plain}, item{Card: good})
+		equal(t, "a revision that loses it", kinds(s.Changes(ctx, catalog.FeedQuery{Limit: 3})), "updated signature-changed! updated")
 	})
 	everywhere(t, catalog.Options{TrustedKeys: key.Public(), RequireSignature: true}, func(t *testing.T, s catalog.Service) {
 		imports(t, s, "refused SIGNATURE_REQUIRED; refused SIGNATURE_REQUIRED; created acme/tides 1; refused SIGNATURE_REQUIRED",

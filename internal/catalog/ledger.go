@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"strings"
 
@@ -18,20 +17,21 @@ type ledger struct {
 	from    database.Querier
 	w       *writer
 	replace bool
+	folders folders
 
-	agents map[string]*storedAgent
-	byURL  map[any]string
+	agents   map[string]*storedAgent
+	bySource map[any]string
 	// entered holds the bytes of the latest cards that this ledger has taken.
 	entered map[string]string
 }
 
-func newLedger(from database.Querier, replace bool) *ledger {
+func newLedger(from database.Querier, request ImportRequest) *ledger {
 	w, _ := from.(*writer)
-	return &ledger{from, w, replace, map[string]*storedAgent{}, map[any]string{}, map[string]string{}}
+	return &ledger{from, w, request.Replace, foldersOf(request.Folders), map[string]*storedAgent{}, map[any]string{}, map[string]string{}}
 }
 
 func (l *ledger) enterAll(ctx context.Context, arrivals []*arrival) error {
-	var ids, urls []any
+	var ids, sources []any
 	for _, a := range arrivals {
 		if a.refreshes != nil {
 			a.result.ID = a.refreshes.ID
@@ -39,19 +39,19 @@ func (l *ledger) enterAll(ctx context.Context, arrivals []*arrival) error {
 		if a.needsEntry() {
 			ids = append(ids, a.result.ID)
 		}
-		if a.agent.Address != "" && a.agent.ID == "" {
-			urls = append(urls, urlHash(a.agent.Address, a.agent.Source.Entry))
+		if l.goesBySource(a) {
+			sources = append(sources, a.agent.sourceKey())
 		}
 	}
 	agents, err := loadAgents(ctx, l.from, "id", ids)
 	if err != nil {
 		return err
 	}
-	atURLs, err := loadAgents(ctx, l.from, "url_hash", urls)
+	atSources, err := loadAgents(ctx, l.from, "url_hash", sources)
 	if err != nil {
 		return err
 	}
-	maps.Copy(agents, atURLs)
+	maps.Copy(agents, atSources)
 	for id, agent := range agents {
 		if l.agents[id] == nil {
 			l.note(ctx, agent)
@@ -72,21 +72,33 @@ func (l *ledger) enterAll(ctx context.Context, arrivals []*arrival) error {
 	return nil
 }
 
-// note keeps an agent's state. Of several that --id has put on one URL, the URL stands for the first by id.
+// goesBySource reports whether an arrival takes the id that its source has already. A card that was renamed
+// at its URL is still the same agent, and the import of a directory has no way to repeat a file's --id.
+func (l *ledger) goesBySource(a *arrival) bool {
+	return a.agent.ID == "" && (a.agent.Address != "" || l.folders.have(a.agent.Source.Path))
+}
+
+// areSiblings reports whether two cards are from different files of the directories that are imported.
+func (l *ledger) areSiblings(old, next *storedAgent) bool {
+	return old != nil && old.Source.Path != next.Source.Path && l.folders.have(old.Source.Path) && l.folders.have(next.Source.Path)
+}
+
+// note keeps an agent's state. Of several that --id has put on one source, the source stands for the first by id.
 func (l *ledger) note(ctx context.Context, agent *storedAgent) {
 	l.agents[agent.ID] = agent
-	key := urlHash(agent.Address, agent.Source.Entry)
-	if other := l.byURL[key]; key != nil && PrincipalOf(ctx).sees(agent.Namespace) && (other == "" || agent.ID < other) {
-		l.byURL[key] = agent.ID
+	key := agent.sourceKey()
+	if other := l.bySource[key]; key != nil && PrincipalOf(ctx).sees(agent.Namespace) && (other == "" || agent.ID < other) {
+		l.bySource[key] = agent.ID
 	}
 }
 
 func (l *ledger) enterImport(ctx context.Context, a *arrival) error {
 	p, id := PrincipalOf(ctx), a.result.ID
 	old := l.agents[id]
-	// A card that was renamed at its URL is still the same agent.
-	if bound := l.agents[l.byURL[urlHash(a.agent.Address, a.agent.Source.Entry)]]; a.agent.ID == "" && bound != nil && bound.isFrom(&a.agent) && (old == nil || !old.isFrom(&a.agent)) {
-		old, id = bound, bound.ID
+	if l.goesBySource(a) && !old.isAt(&a.agent) {
+		if bound := l.agents[l.bySource[a.agent.sourceKey()]]; bound.isAt(&a.agent) {
+			old, id = bound, bound.ID
+		}
 	}
 	sameSource := old != nil && old.isFrom(&a.agent)
 	if sameSource && old.Address != "" && !l.replace {
@@ -95,6 +107,8 @@ func (l *ledger) enterImport(ctx context.Context, a *arrival) error {
 	switch {
 	case old != nil && !p.sees(old.Namespace), !p.sees(a.agent.Namespace), old == nil && p.Namespace != "" && !strings.HasPrefix(id, p.Namespace+"/"):
 		a.refusef(NamespaceNotAllowed, "the token is limited to the namespace %s; the card's provider.organization must name it, and the id must start with %s/", p.Namespace, p.Namespace)
+	case l.areSiblings(old, &a.agent) && old.Fingerprint != a.agent.Fingerprint:
+		a.refusef(card.SourceConflict, "the id %s belongs to %s, and one file of a directory doesn't replace another; import this file alone, once: with its own --id if it is another agent, and with --replace if it is the newer card", id, old.origin())
 	case old != nil && !sameSource && !l.replace:
 		a.refusef(card.SourceConflict, "the id %s belongs to %s; if this is another agent, give it its own id with --id, and if it is the same one from a new place, use --replace", id, old.origin())
 	default:
@@ -102,26 +116,6 @@ func (l *ledger) enterImport(ctx context.Context, a *arrival) error {
 		return l.enter(ctx, a, old, old != nil && !sameSource)
 	}
 	return nil
-}
-
-// isFrom reports whether a new card has the source that the agent's id is bound to.
-func (old *storedAgent) isFrom(next *storedAgent) bool {
-	if old.Address != "" || next.Address != "" {
-		return old.Address == next.Address && old.Source.Entry == next.Source.Entry
-	}
-	same := func(a, b string) bool { return a != "" && a == b }
-	return same(old.Source.Path, next.Source.Path) || same(old.EndpointDigest, next.EndpointDigest) || old.Fingerprint == next.Fingerprint
-}
-
-func (old *storedAgent) origin() string {
-	text := "the card from " + old.Source.String()
-	if old.Address == "" && old.Endpoint != "" {
-		text += fmt.Sprintf(" with the endpoint %.200s", old.Endpoint)
-	}
-	if old.IsRemoved() {
-		text += ", which is removed but not purged"
-	}
-	return text
 }
 
 // enter takes a card that has passed every check. old is nil for a new agent.
@@ -141,6 +135,9 @@ func (l *ledger) enter(ctx context.Context, a *arrival, old *storedAgent, reboun
 	}
 	if old != nil && !rebound && next.Address == "" {
 		next.Source.Path = cmp.Or(next.Source.Path, old.Source.Path)
+	}
+	if l.entered[next.ID] != "" && l.areSiblings(old, next) { // of two copies the first keeps the id, since an edit to both comes first there
+		next.Source.Path = old.Source.Path
 	}
 	r.ID, r.Namespace, r.Revision, r.Undeleted = next.ID, next.Namespace, next.Revision, old != nil && old.IsRemoved()
 	l.note(ctx, next)

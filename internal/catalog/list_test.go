@@ -29,12 +29,16 @@ func TestFilters(t *testing.T) {
 			"namespace=Other+Inc.": "other-inc/c", "namespace=other-inc&namespace=acme&tag=moon": "acme/a other-inc/c",
 			"mode=image/png": "acme/b", "capability=streaming": "acme/a", "transport=http%2Bjson": "other-inc/c",
 			"auth=http": "acme/b", "auth=none": "acme/a other-inc/c", "protocol=0.3": "other-inc/c", "protocol=0.3.0": "other-inc/c", "health=ok": "",
+			"health=Unwatched&signature=UNSIGNED&auth=HTTP": "acme/b",
 		} {
 			equal(t, query, ids(s.List(ctx, catalog.ListQuery{Filter: catalog.FilterOf(must(url.ParseQuery(query)))})), want)
 		}
 		facets := must(s.List(ctx, catalog.ListQuery{Filter: catalog.Filter{"namespace": {"acme"}}, FacetValues: 1})).Facets
 		equal(t, "the commonest tag", facets["tag"], []catalog.FacetCount{{Value: "Sea", Count: 2}})
 		equal(t, "facets with values", len(facets), len(catalog.Facets()))
+		for _, name := range []string{"auth", "grade", "health", "signature"} {
+			hasStatus(t, "a value that "+name+" can't have", failure(s.List(ctx, catalog.ListQuery{Filter: catalog.Filter{name: {"bad"}}})), http.StatusBadRequest)
+		}
 		hasStatus(t, "an unknown filter", failure(s.List(ctx, catalog.ListQuery{Filter: catalog.Filter{"colour": {"red"}}})), http.StatusBadRequest)
 	})
 }

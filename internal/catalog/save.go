@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/agentcard/agentcard/diff"
@@ -39,6 +40,9 @@ func (w *writer) save(ctx context.Context, a *arrival, old, next *storedAgent, r
 	w.putAgent(next, a.shown)
 	w.putRevision(next.ID, revision, a.card.Bytes())
 	w.announce(kind, &next.Agent, revision.Breaking, revision.Summary)
+	if old != nil && old.Signature.Status == string(sign.Valid) { // a diff knows no keys, and can't tell that loss
+		w.announceSignature(old, next)
+	}
 	return nil
 }
 
@@ -54,9 +58,7 @@ func (w *writer) saveUnchanged(ctx context.Context, a *arrival, old, next *store
 		}
 		w.putRevision(next.ID, stored.Revision, a.card.Bytes())
 	}
-	if old.Signature.Status != next.Signature.Status {
-		w.announce(SignatureChanged, &next.Agent, old.Signature.Status == string(sign.Valid), "from "+old.Signature.Status+" to "+next.Signature.Status)
-	}
+	w.announceSignature(old, next)
 	unchecked := *next
 	unchecked.Health.CheckedAt = old.Health.CheckedAt
 	switch {
@@ -68,24 +70,39 @@ func (w *writer) saveUnchanged(ctx context.Context, a *arrival, old, next *store
 	return nil
 }
 
+func (w *writer) announceSignature(old, next *storedAgent) {
+	if old.Signature.Status != next.Signature.Status {
+		w.announce(SignatureChanged, &next.Agent, old.Signature.Status == string(sign.Valid), "from "+old.Signature.Status+" to "+next.Signature.Status)
+	}
+}
+
 // summarize puts a diff on one line: its gravest detail, and how many more there are.
 func summarize(changes *diff.Result) string {
-	for _, level := range []diff.Level{diff.Breaking, diff.Warning, diff.Info} {
-		for _, change := range changes.Changes {
-			for _, detail := range change.Details {
-				if detail.Level != level {
-					continue
-				}
-				line := clip(detail.Message, 2*maxValueBytes)
-				if change.Skill != "" {
-					line = "skill " + clip(change.Skill, maxValueBytes) + ": " + line
-				}
-				if more := changes.Count(diff.Breaking) + changes.Count(diff.Warning) + changes.Count(diff.Info) - 1; more > 0 {
-					line += " (and " + report.Count(more, "other change") + ")"
-				}
-				return line
+	lines, count := map[diff.Level]string{}, 0
+	for _, change := range changes.Changes {
+		for _, detail := range change.Details {
+			if change.Kind != diff.AgentChanged && detail.Field == "version" { // advice to raise it, and no change
+				continue
+			}
+			if count++; lines[detail.Level] == "" {
+				lines[detail.Level] = detailLine(change, detail)
 			}
 		}
 	}
-	return ""
+	line := cmp.Or(lines[diff.Breaking], lines[diff.Warning], lines[diff.Info])
+	if count > 1 {
+		line += " (and " + report.Count(count-1, "other change") + ")"
+	}
+	return line
+}
+
+func detailLine(change diff.Change, detail diff.Detail) string {
+	line := clip(detail.Message, 2*maxValueBytes)
+	if change.Kind == diff.AgentChanged || change.Kind == diff.SkillChanged {
+		line = clip(detail.Field, maxValueBytes) + ": " + line
+	}
+	if change.Skill != "" {
+		line = "skill " + clip(change.Skill, maxValueBytes) + ": " + line
+	}
+	return line
 }

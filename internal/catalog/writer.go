@@ -69,7 +69,7 @@ func (w *writer) putAgent(agent *storedAgent, c reading) {
 	w.seq++
 	w.gathered[agent.ID] = true
 	w.agents = append(w.agents, []any{
-		agent.ID, w.seq, bit(agent.IsRemoved()), derivation(), urlHash(agent.Address, agent.Source.Entry), checkedAt(&agent.Agent), patience(agent.Health),
+		agent.ID, w.seq, bit(agent.IsRemoved()), derivation(), agent.sourceKey(), checkedAt(&agent.Agent), patience(agent.Health),
 		facetLines(&agent.Agent, c.Card), searchText(c.Card), encode(agent),
 	})
 }
@@ -109,14 +109,6 @@ func (w *writer) announce(kind ChangeKind, agent *Agent, breaking bool, summary 
 
 func (w *writer) putChange(change Change) {
 	w.changes = append(w.changes, []any{change.Seq, change.Agent, NamespaceKey(change.Namespace), string(change.Kind), bit(change.Breaking), encode(change)})
-}
-
-// urlHash is the key by which an agent is found from its URL, which may be too long for an index. It is nil without one.
-func urlHash(address, entry string) any {
-	if address == "" {
-		return nil
-	}
-	return digest(address + "#" + entry)
 }
 
 func bit(b bool) int {

@@ -38,6 +38,9 @@ func (c *catalogApp) importCommand() *cobra.Command {
 	flags.BoolVar(&request.Replace, "replace", false, "take over an id that belongs to another source")
 	failOn, format := failOnFlag(cmd, "never"), formatFlag(cmd)
 	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if flags.Changed("id") && *id == "" { // a script's unset variable must not mean another agent's id
+			return usagef("--id is empty; leave it out for namespace/name")
+		}
 		if len(args)+len(*urls)+len(*addresses) == 0 && *from == "" {
 			return usagef("give %s; or --url, --discover or --from", anInput)
 		}
@@ -49,7 +52,9 @@ func (c *catalogApp) importCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			*addresses = append(*addresses, listed...)
+			if *addresses = append(*addresses, listed...); len(args)+len(*urls)+len(*addresses) == 0 {
+				return &card.Refusal{Code: card.FormatMismatch, Message: *from + " holds no address; write one a line"}
+			}
 		}
 		request.FailOn = failOn()
 		run := &importRun{catalogApp: c, service: service, request: request, id: *id, format: *format}
@@ -124,6 +129,11 @@ func (r *importRun) all(ctx context.Context, args, urls, addresses []string) err
 	if err != nil {
 		return err
 	}
+	for _, arg := range args {
+		if info, err := os.Stat(arg); err == nil && info.IsDir() {
+			r.request.Folders = append(r.request.Folders, absolute(workDir, arg))
+		}
+	}
 	if len(sources) > 100 {
 		defer collectLessOften()()
 	}
@@ -161,13 +171,19 @@ func (r *importRun) add(in input.Input, workDir string) {
 		return
 	}
 	if in.IsFile() && (in.Walked || isLastingFile(in.Path)) {
-		if item.Path = filepath.Clean(in.Path); !filepath.IsAbs(in.Path) {
-			item.Path = filepath.Join(workDir, in.Path)
-		}
+		item.Path = absolute(workDir, in.Path)
 	}
 	if r.request.Items = append(r.request.Items, item); in.Card != nil {
 		r.size += len(in.Card.Doc().Source)
 	}
+}
+
+// absolute is [filepath.Abs] without a system call for each file.
+func absolute(workDir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(workDir, path)
 }
 
 // isLastingFile is false for a name such as /dev/stdin or /dev/fd/63, which is another file's next time.

@@ -145,6 +145,8 @@ func (c *catalogApp) exportCommand() *cobra.Command {
 		switch data, err := service.Export(ctx, args[0], *revision); {
 		case err != nil:
 			return err
+		case *file != "-" && isSQLiteFile(*file):
+			return usagef("%s is a database, which the card would overwrite; give another file", *file)
 		case *file != "-":
 			return atomicfile.Write(*file, data)
 		default:
