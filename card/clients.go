@@ -48,9 +48,8 @@ type Prediction struct {
 func (c *Card) Clients() []Prediction {
 	r := &reading{Card: c, root: c.doc.Root}
 	r.auth = authdoc.Effective(authdoc.RequirementsOf(r.root))
-	if skills := r.root.Get("skills"); len(spec.Card.Field("skills").Type.Check(skills, spec.Dual)) == 0 {
-		r.flawless = skills
-	}
+	r.flawless = r.root.Get("skills")
+	spec.Card.Field("skills").Type.Visit(r.flawless, spec.Dual, func(spec.Deviation) { r.flawless = nil })
 	predictions := []Prediction{r.go10(), r.go03(), r.js10(), r.js03(), r.python10(), r.python03()}
 	for i, client := range [...]Client{Go10, Go03, JS10, JS03, Python10, Python03} {
 		predictions[i].Client = client

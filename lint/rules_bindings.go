@@ -136,7 +136,9 @@ var dualMismatch = &Rule{
 
 // isSound reports whether a part of a dual card has no fault of its own, which would explain why its halves differ.
 func isSound(v *jsondoc.Value, t *spec.Type) bool {
-	return !slices.ContainsFunc(t.Check(v, spec.Dual), func(d spec.Deviation) bool { return d.Breaks != 0 })
+	sound := true
+	t.Visit(v, spec.Dual, func(d spec.Deviation) { sound = sound && d.Breaks == 0 })
+	return sound
 }
 
 // compareEndpoints wants each 0.x endpoint in supportedInterfaces. Where that lists no 0.x

@@ -2,7 +2,6 @@
 package settings
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -21,6 +20,8 @@ import (
 
 // FileName is the name of the settings file.
 const FileName = ".agentcard.yaml"
+
+const maxBytes = 1 << 20
 
 // Settings are one file's content. The zero value changes nothing.
 type Settings struct {
@@ -68,11 +69,15 @@ var inUsersWords = strings.NewReplacer(
 )
 
 func (s *Settings) load(path string) error {
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > maxBytes {
+		return errors.New("the file is over 1 MiB, the limit for settings; check that it is the right one")
+	}
+	decoder := yaml.NewDecoder(file)
 	decoder.KnownFields(true)
 	if err := decoder.Decode(s); err != nil && !errors.Is(err, io.EOF) {
 		return errors.New(inUsersWords.Replace(err.Error()))

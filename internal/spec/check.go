@@ -34,23 +34,24 @@ type Deviation struct {
 // Check compares a card with all the given versions in one pass. Under a 0.x version a card is
 // valid exactly when the official JSON Schema accepts it; under 1.0, when it has the types and
 // the REQUIRED fields of a2a.proto.
-func Check(root *jsondoc.Value, versions Versions) []Deviation { return Card.Check(root, versions) }
-
-// Check is the function [Check] for one part of a card.
-func (t *Type) Check(v *jsondoc.Value, versions Versions) []Deviation {
-	var c checker
-	c.value(v, t, nil, versions)
-	return c
+func Check(root *jsondoc.Value, versions Versions) (deviations []Deviation) {
+	Card.Visit(root, versions, func(d Deviation) { deviations = append(deviations, d) })
+	return deviations
 }
 
-type checker []Deviation
+// Visit is [Check] for any part of a card, and for callers that needn't keep the deviations.
+func (t *Type) Visit(v *jsondoc.Value, versions Versions, visit func(Deviation)) {
+	checker(visit).value(v, t, nil, versions)
+}
 
-func (c *checker) add(fault Fault, v *jsondoc.Value, t *Type, field *Field, breaks Versions) {
-	*c = append(*c, Deviation{fault, v, t, field, breaks})
+type checker func(Deviation)
+
+func (c checker) add(fault Fault, v *jsondoc.Value, t *Type, field *Field, breaks Versions) {
+	c(Deviation{fault, v, t, field, breaks})
 }
 
 // value checks v under the versions that define it. field is nil for an element or a map's value.
-func (c *checker) value(v *jsondoc.Value, t *Type, field *Field, in Versions) {
+func (c checker) value(v *jsondoc.Value, t *Type, field *Field, in Versions) {
 	switch {
 	case v.Kind() != t.Kind:
 		if v.Kind() == jsondoc.Null && field != nil {
@@ -84,7 +85,7 @@ func (f *Field) refusing(value string) Versions {
 	return 0
 }
 
-func (c *checker) object(v *jsondoc.Value, t *Type, in Versions) {
+func (c checker) object(v *jsondoc.Value, t *Type, in Versions) {
 	var found [32]*jsondoc.Value // the last duplicate is the one that counts
 	for _, member := range v.Members() {
 		i := t.index(member.Key())

@@ -69,16 +69,15 @@ func Detect(root *jsondoc.Value) Versions {
 	} else if Get(root, "authentication") != nil {
 		candidates = []Versions{V010, V024, V020}
 	}
-	deviations := Check(root, V024|V020|V010)
-	count := func(version Versions) (n int) {
-		for _, d := range deviations {
+	counts := make([]int, len(candidates))
+	Card.Visit(root, V024|V020|V010, func(d Deviation) {
+		for i, version := range candidates {
 			if d.Breaks.Has(version) {
-				n++
+				counts[i]++
 			}
 		}
-		return n
-	}
-	return slices.MinFunc(candidates, func(a, b Versions) int { return count(a) - count(b) })
+	})
+	return candidates[slices.Index(counts, slices.Min(counts))]
 }
 
 func hasCurrentFields(root *jsondoc.Value) bool {
