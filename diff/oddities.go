@@ -86,13 +86,15 @@ func (o *oddities) collectFields(v *jsondoc.Value, t *spec.Type, path string) {
 		case spec.Get(v, field.Name) != member:
 			o.note(path+"."+member.Key(), overridden, member)
 		default:
-			o.collectField(member, field, path)
+			o.collectField(member, t, field, path)
 		}
 	}
 }
 
-func (o *oddities) collectField(v *jsondoc.Value, field *spec.Field, path string) {
+func (o *oddities) collectField(v *jsondoc.Value, owner *spec.Type, field *spec.Field, path string) {
 	switch name := field.Name; {
+	case !isModelled(owner, name):
+		o.note(path+"."+name, "", v)
 	case name == "supportedInterfaces", name == "additionalInterfaces":
 		o.collect(v, field.Type, interfacesField)
 	case name == "security", name == "securityRequirements":
@@ -111,6 +113,25 @@ func (o *oddities) collectField(v *jsondoc.Value, field *spec.Field, path string
 	default:
 		o.collect(v, field.Type, path+"."+name)
 	}
+}
+
+// modelled lists the fields that are compared by their meaning. A field that A2A adds to
+// one of these objects is compared as JSON, until it is given a comparison and listed here.
+var modelled = map[*spec.Type][]string{
+	spec.Card: {
+		"name", "description", "version", "provider", "documentationUrl", "iconUrl", "capabilities", "supportsAuthenticatedExtendedCard",
+		"supportedInterfaces", "url", "preferredTransport", "additionalInterfaces", "protocolVersion", "defaultInputModes", "defaultOutputModes",
+		"authentication", "securitySchemes", "securityRequirements", "security", "skills", "signatures",
+	},
+	spec.Provider:     {"organization", "url"},
+	spec.Interface:    {"url", "protocolBinding", "protocolVersion", "tenant"},
+	spec.Capabilities: {"streaming", "pushNotifications", "stateTransitionHistory", "extendedAgentCard", "extensions"},
+	spec.Extension:    {"uri", "description", "required", "params"},
+	spec.Skill:        {"id", "name", "description", "tags", "examples", "inputModes", "outputModes", "securityRequirements", "security"},
+}
+
+func isModelled(t *spec.Type, name string) bool {
+	return modelled[t] == nil || slices.Contains(modelled[t], name)
 }
 
 func fieldOf(t *spec.Type, key string) *spec.Field {

@@ -72,7 +72,7 @@ func (c verifyingClient) judge(ps *payloads, matches []match) (r Rejection, reje
 		return Rejection{
 			ResolverOnly: signed && objection == "",
 			Reason:       "after its resolver it checks a 1.0 card without its securitySchemes, which is never safe to sign",
-			Remedy:       "give it the dual layout (`agentcard convert --to dual`), signed with --for js-1.0",
+			Remedy:       "give it the dual layout (`agentcard convert --to dual --endpoint 0.3=URL`, if the server speaks 0.3 too), signed with --for js-1.0",
 		}, true
 	}
 	switch {
@@ -81,7 +81,7 @@ func (c verifyingClient) judge(ps *payloads, matches []match) (r Rejection, reje
 	case objection != "":
 		r.Reason, r.Remedy = objection, "sign with a key from `agentcard keygen`"
 	case c.form == Python03 && !ps.card.Doc().Root.Get("url").IsSet():
-		r.Reason, r.Remedy = "it can't parse a card without the 0.3 fields", "if the server speaks 0.3 too, run `agentcard convert --to dual`"
+		r.Reason, r.Remedy = "it can't parse a card without the 0.3 fields", "if the server speaks 0.3 too, run `agentcard convert --to dual --endpoint 0.3=URL`"
 	case p.fault != nil:
 		r.Reason, r.Remedy = "it fails on the card or reads it otherwise, because "+p.fault.message, "mend that first (`agentcard lint` says how)"
 	default:

@@ -88,9 +88,12 @@ func (a *app) serveBuilder(server *httpserve.Server, handler http.Handler, open 
 		if !open {
 			return
 		}
-		browser.Stdout = os.Stderr // stdout is for the address
-		// Not waited for: some openers return only when the browser closes. If none starts, the address is there to click.
-		go func() { _ = browser.OpenURL(server.URL) }()
+		browser.Stdout, browser.Stderr = nil, nil // stdout is for the address, and openers are noisy
+		go func() {                               // not waited for: some openers return only when the browser closes
+			if browser.OpenURL(server.URL) != nil {
+				a.notef("No browser opened; open the address above in one.")
+			}
+		}()
 	})
 }
 

@@ -41,6 +41,8 @@ and new and deleted cards count too. Exits 1 on a breaking change.`,
 	a.addRemoteFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
+		case cmd.Flags().Changed("against") && *against == "":
+			return usagef("--against is empty; give a branch, a tag or a commit")
 		case cmd.Flags().Changed("against"):
 			return run.against(*against, args)
 		case len(args) != 2:

@@ -44,7 +44,7 @@ func TestExamplesUseRealFlags(t *testing.T) {
 	for _, match := range commandLine.FindAllStringSubmatch(strings.ReplaceAll(texts, "\\\n", " "), -1) {
 		words := strings.Fields(match[1])
 		cmd, _, err := (&app{}).rootCommand().Find(words)
-		if err != nil && words[0] != "completion" {
+		if err != nil {
 			t.Errorf("agentcard %s: %v", match[1], err)
 		}
 		for _, word := range words {
@@ -58,6 +58,9 @@ func TestExamplesUseRealFlags(t *testing.T) {
 func TestTheCommandReferenceIsCurrent(t *testing.T) {
 	text := "# Commands\n\nThis is each command's `--help`. [reference.md](reference.md) has what holds for all of them.\n"
 	for _, cmd := range allCommands((&app{}).rootCommand())[1:] {
+		if strings.Contains(cmd.CommandPath(), " completion") || cmd.Name() == "help" {
+			continue // cobra wrote their help
+		}
 		text += fmt.Sprintf("\n## %s\n\n%s.\n\n```text\n%s\n", cmd.CommandPath(), cmd.Short, cmd.UseLine())
 		for _, part := range []string{cmd.Long, cmd.LocalFlags().FlagUsages(), cmd.Example} {
 			if part != "" {

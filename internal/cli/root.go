@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -22,9 +23,6 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
 	root := a.rootCommand()
 	root.SetArgs(args)
-	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return int(a.exit)
@@ -61,6 +59,9 @@ func (a *app) rootCommand() *cobra.Command {
 			return err
 		},
 	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
 	root.PersistentFlags().StringVar(&config, "config", "", "settings `file`, in place of the nearest "+settings.FileName)
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
@@ -75,5 +76,19 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Tools", a.rulesCommand(), a.schemaCommand(), a.lspCommand(), a.versionCommand())
 	root.SetHelpCommandGroupID("Tools")
 	root.SetCompletionCommandGroupID("Tools")
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for path, example := range map[string]string{
+		"help":                  "agentcard help lint",
+		"completion":            "source <(agentcard completion bash)",
+		"completion bash":       "source <(agentcard completion bash)",
+		"completion zsh":        "source <(agentcard completion zsh)",
+		"completion fish":       "agentcard completion fish | source",
+		"completion powershell": "agentcard completion powershell | Out-String | Invoke-Expression",
+	} {
+		if cmd, _, err := root.Find(strings.Fields(path)); err == nil { // cobra makes these commands itself
+			cmd.Example = "  " + example
+		}
+	}
 	return root
 }

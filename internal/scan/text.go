@@ -35,8 +35,8 @@ func AppendTarget(dst []byte, p report.Palette, t Target) []byte {
 		}
 		dst = appendCheck(dst, p, c)
 	}
-	return fmt.Appendf(dst, "\nBasic verdict: %s. Checks: %d passed, %d warned, %d failed, %d skipped.\n",
-		t.Basic.coloured(p), counts[Pass], counts[Warn], counts[Fail], counts[Skip])
+	return fmt.Appendf(dst, "\nResult: %s. %d passed, %d warned, %d failed, %d skipped (the four basic checks: %s).\n",
+		t.Status.coloured(p), counts[Pass], counts[Warn], counts[Fail], counts[Skip], t.Basic)
 }
 
 func (t Target) nameSuffix() string {
