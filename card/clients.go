@@ -48,8 +48,7 @@ type Prediction struct {
 func (c *Card) Clients() []Prediction {
 	r := &reading{Card: c, root: c.doc.Root}
 	r.auth = authdoc.Effective(authdoc.RequirementsOf(r.root))
-	r.flawless = r.root.Get("skills")
-	spec.Card.Field("skills").Type.Visit(r.flawless, spec.Dual, func(spec.Deviation) { r.flawless = nil })
+	r.survey()
 	predictions := []Prediction{r.go10(), r.go03(), r.js10(), r.js03(), r.python10(), r.python03()}
 	for i, client := range [...]Client{Go10, Go03, JS10, JS03, Python10, Python03} {
 		predictions[i].Client = client
@@ -66,8 +65,7 @@ type reading struct {
 	*Card
 	root *jsondoc.Value
 	auth authdoc.Requirements // what the author meant
-	// flawless is the list of skills if every SDK parses it. It is most of a card, and needs no further reading.
-	flawless *jsondoc.Value
+	doubts
 }
 
 var fine Prediction

@@ -14,10 +14,8 @@ import (
 // nothing is required, and a byte-order mark is a syntax error.
 func (r *reading) goDecoder(version spec.Versions, own func(*decoder, *jsondoc.Value, *spec.Type) (Prediction, bool)) *decoder {
 	return &decoder{
-		version: version, skip: r.flawless, own: own,
-		alias: func(key, name string) bool {
-			return len(key) >= len(name) && (key[0]|0x20 == name[0] || key[0] >= 0x80) && strings.EqualFold(key, name)
-		},
+		version: version, doubts: r.doubts, own: own,
+		alias:     foldsTo,
 		tolerates: func(v *jsondoc.Value, _ *spec.Type, _ *spec.Field) bool { return !v.IsSet() },
 	}
 }

@@ -68,7 +68,7 @@ func isProtoScheme(scheme *jsondoc.Value) bool {
 
 // jsProtoFault finds a null in a list or a map of messages, on which parsing as ProtoJSON fails.
 func (r *reading) jsProtoFault(version spec.Versions) Prediction {
-	d := &decoder{version: version, skip: r.flawless, alias: spec.IsSnakeCase, tolerates: func(v *jsondoc.Value, t *spec.Type, field *spec.Field) bool {
+	d := &decoder{version: version, doubts: r.doubts, alias: spec.IsSnakeCase, tolerates: func(v *jsondoc.Value, t *spec.Type, field *spec.Field) bool {
 		return v.IsSet() || field != nil || t.Kind != jsondoc.Object || t == spec.Scopes
 	}}
 	return d.object(r.root, spec.Card)

@@ -12,7 +12,7 @@ import (
 
 // Python 1.x first moves the 0.x fields into their 1.0 places, then parses with protobuf's ParseDict.
 func (r *reading) python10() Prediction {
-	d := &decoder{version: spec.V100, skip: r.flawless, alias: spec.IsSnakeCase, tolerates: protobufTolerates, own: python10Object}
+	d := &decoder{version: spec.V100, doubts: r.doubts, alias: spec.IsSnakeCase, tolerates: protobufTolerates, own: python10Object}
 	if p := cmp.Or(r.python10Upgrade(d), d.object(r.root, spec.Card)); p != fine {
 		return p
 	}
@@ -113,7 +113,7 @@ func python10Object(d *decoder, v *jsondoc.Value, t *spec.Type) (Prediction, boo
 // Python 0.3 validates with pydantic, in its lax mode and with snake_case names allowed.
 func (r *reading) python03() Prediction {
 	needs := func(field *spec.Field) bool { return field.Required.Has(spec.V030) && field.Default == "" }
-	d := &decoder{version: spec.V030, skip: r.flawless, alias: spec.IsSnakeCase, needs: needs, own: r.python03Object}
+	d := &decoder{version: spec.V030, doubts: r.doubts, alias: spec.IsSnakeCase, needs: needs, own: r.python03Object}
 	d.tolerates = func(v *jsondoc.Value, t *spec.Type, field *spec.Field) bool {
 		if !v.IsSet() {
 			return field != nil && !needs(field)

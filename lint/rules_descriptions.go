@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"math"
 	"strings"
 	"sync"
 	"unicode"
@@ -21,7 +22,7 @@ var thinDescription = &Rule{
 			}
 			isThin := strings.EqualFold(strings.TrimRight(description, ". "), title)
 			if len(description) <= 80 {
-				words, all := contentWords(description, make([]uint64, 0, 32))
+				words, all := contentWords(description, make([]uint64, 0, 32), 3)
 				isThin = isThin || all < 3 || len(words) < 2
 			}
 			if isThin {
@@ -80,44 +81,55 @@ func (p *pass) eachAlike(exact bool, found func(description, earlier *jsondoc.Va
 	}
 }
 
-// findAlike compares all descriptions in linear time. Two long ones that differ in one word still
-// share their first or their last three, so each is compared only with the latest few that do.
+// findAlike compares all descriptions in linear time. Two that are alike share their first or their last
+// few words, so each is compared only with the latest that do, and most are never read in full.
 func (p *pass) findAlike() []likeness {
-	const edge, minWordsForSimilar, rivals = 3, 7, 8
+	const minWordsForSimilar, rivals = 7, 8
 	skills := p.card.Skills
-	alike, all := []likeness{}, make([]uint64, 0, 24*len(skills))
 	words := make([][]uint64, len(skills))
 	byWhole, byEdge := map[uint64]int{}, map[uint64][rivals]int32{} // skills count from 1 here
-	for i, skill := range skills {
-		from := len(all)
-		all, _ = contentWords(skill.Description, all)
-		own := all[from:]
-		if words[i] = own; len(own) < 2 {
-			continue
-		}
-		earlier := byWhole[hashOf(own)]
-		exact := earlier > 0
-		if !exact {
-			byWhole[hashOf(own)] = i + 1
-		}
-		if !exact && len(own) >= minWordsForSimilar {
-			for _, key := range [...]uint64{hashOf(own[:edge]), ^hashOf(own[len(own)-edge:])} {
-				latest := byEdge[key]
-				for _, rival := range latest {
-					if rival > 0 && differInOneWord(own, words[rival-1]) {
-						earlier = int(rival)
-					}
-				}
-				copy(latest[1:], latest[:])
-				latest[0] = int32(i + 1)
-				byEdge[key] = latest
+	read := func(i int) []uint64 {
+		if words[i] == nil {
+			words[i], _ = contentWords(skills[i].Description, make([]uint64, 0, 24), math.MaxInt)
+			if whole := hashOf(words[i]); byWhole[whole] == 0 {
+				byWhole[whole] = i + 1
 			}
+		}
+		return words[i]
+	}
+	alike := []likeness{}
+	for i, skill := range skills {
+		earlier := 0
+		for _, key := range edges(skill.Description) {
+			latest := byEdge[key]
+			for _, rival := range latest {
+				if rival > 0 && differInOneWord(read(int(rival-1)), read(i)) && len(words[i]) >= minWordsForSimilar {
+					earlier = int(rival)
+				}
+			}
+			copy(latest[1:], latest[:])
+			latest[0] = int32(i + 1)
+			byEdge[key] = latest
+		}
+		first := byWhole[hashOf(words[i])]
+		exact := len(words[i]) > 1 && first != i+1
+		if exact {
+			earlier = first
 		}
 		if earlier > 0 {
 			alike = append(alike, likeness{skill.Node().Get("description"), skills[earlier-1].Node(), exact})
 		}
 	}
 	return alike
+}
+
+// edges hashes a text's first three words, and its last two.
+func edges(text string) [2]uint64 {
+	var buffer [24]uint64
+	head, _ := contentWords(text, buffer[:0], 3)
+	first := hashOf(head)
+	tail, _ := contentWords(text[max(len(text)-40, 0):], buffer[:0], math.MaxInt)
+	return [2]uint64{first, ^hashOf(tail[max(len(tail)-2, 0):])}
 }
 
 func hashOf(words []uint64) (hash uint64) {
@@ -137,10 +149,10 @@ func differInOneWord(a, b []uint64) bool {
 	return len(a) <= 1 && len(b) <= 1
 }
 
-// contentWords appends a hash of each word that is no filler, and counts all words.
-func contentWords(text string, words []uint64) (_ []uint64, all int) {
+// contentWords appends a hash of each word that is no filler, up to most, and counts all the words that it read.
+func contentWords(text string, words []uint64, most int) (_ []uint64, all int) {
 	fillers := fillerHashes()
-	for text != "" {
+	for text != "" && len(words) < most {
 		var hash uint64
 		if hash, text = cutWord(text); hash != 0 {
 			if all++; fillers[hash>>54] != hash {

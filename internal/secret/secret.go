@@ -51,7 +51,7 @@ func Find(doc *jsondoc.Doc) []Secret {
 			start, end := v.KeySpan()
 			found = append(found, findByPattern(v, doc.Source[start+1:end-1], start+1)...)
 		}
-		if len(v.Str()) < 8 {
+		if len(v.Str()) < 10 {
 			return
 		}
 		start, end := v.Span()
