@@ -92,7 +92,7 @@ func readFlow(v *jsondoc.Value) Flow {
 		AuthorizationURL: text(v, "authorizationUrl"), DeviceAuthorizationURL: text(v, "deviceAuthorizationUrl"),
 		TokenURL: text(v, "tokenUrl"), RefreshURL: text(v, "refreshUrl"), PKCERequired: spec.Get(v, "pkceRequired").IsTrue(),
 	}
-	if field := snakeField(spec.Flows, v.Key()); field != nil {
+	if field := spec.Flows.FieldFor(v.Key()); field != nil {
 		flow.Kind = field.Name
 	}
 	for _, scope := range v.Get("scopes").Members() {

@@ -3,8 +3,8 @@ package card
 import (
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/agentcard/agentcard/internal/ascii"
 	"github.com/agentcard/agentcard/internal/authdoc"
 	"github.com/agentcard/agentcard/internal/jsondoc"
 	"github.com/agentcard/agentcard/internal/spec"
@@ -113,10 +113,7 @@ func wrongType(v *jsondoc.Value, want jsondoc.Kind) Prediction {
 }
 
 // place names a value in a message. Keys are strangers' text of any length.
-func place(v *jsondoc.Value) string {
-	pointer := v.Pointer()
-	return strings.ToValidUTF8(pointer[:min(len(pointer), 120)], "")
-}
+func place(v *jsondoc.Value) string { return ascii.Prefix(v.Pointer(), 120) }
 
 // requirementsKept compares the list that a client reads, in the shapes that it understands, with what was meant.
 func (r *reading) requirementsKept(list *jsondoc.Value, generation spec.Versions, understood func(authdoc.Requirements) bool) Prediction {

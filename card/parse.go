@@ -168,13 +168,3 @@ func legacyInterfaces(root *jsondoc.Value) []Interface {
 func (c *Card) Listings() (current, legacy []Interface) {
 	return currentInterfaces(c.doc.Root), legacyInterfaces(c.doc.Root)
 }
-
-// snakeField returns the field of t that key spells in snake_case, or nil.
-func snakeField(t *spec.Type, key string) *spec.Field {
-	for i := range t.Fields {
-		if spec.IsSnakeCase(key, t.Fields[i].Name) {
-			return &t.Fields[i]
-		}
-	}
-	return nil
-}

@@ -136,7 +136,7 @@ func schemeOddities(v *jsondoc.Value, current, legacy authdoc.Half) oddities {
 }
 
 func flowCredential(whole credential, flow *jsondoc.Value, shared bool) credential {
-	field := fieldOf(spec.Flows, flow.Key())
+	field := spec.Flows.FieldFor(flow.Key())
 	k := credential{scheme: whole.scheme, flow: field.Name, shared: shared, facts: maps.Clone(whole.facts), oddities: slices.Clone(whole.oddities)}
 	for _, f := range field.Type.Fields {
 		if v := spec.Get(flow, f.Name); v.Kind() == f.Type.Kind && (v.Kind() != jsondoc.Bool || v.IsTrue()) {

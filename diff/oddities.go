@@ -75,7 +75,7 @@ func (o *oddities) lastMembers(v *jsondoc.Value, path string) []*jsondoc.Value {
 
 func (o *oddities) collectFields(v *jsondoc.Value, t *spec.Type, path string) {
 	for _, member := range o.lastMembers(v, path) {
-		field := fieldOf(t, member.Key())
+		field := t.FieldFor(member.Key())
 		switch {
 		case (field == nil || field.Name != member.Key()) && isRival(member, t):
 			o.note(path+"."+member.Key(), rival, member)
@@ -132,15 +132,6 @@ var modelled = map[*spec.Type][]string{
 
 func isModelled(t *spec.Type, name string) bool {
 	return modelled[t] == nil || slices.Contains(modelled[t], name)
-}
-
-func fieldOf(t *spec.Type, key string) *spec.Field {
-	for i := range t.Fields {
-		if name := t.Fields[i].Name; key == name || spec.IsSnakeCase(key, name) {
-			return &t.Fields[i]
-		}
-	}
-	return nil
 }
 
 // isRival reports whether a member contradicts a field under another spelling of its name.

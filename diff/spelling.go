@@ -51,7 +51,7 @@ func topic(path string) string {
 	if end := strings.IndexAny(path, ".["); end >= 0 {
 		path = path[:end]
 	}
-	if field := fieldOf(spec.Card, path); field != nil {
+	if field := spec.Card.FieldFor(path); field != nil {
 		path = field.Name
 	}
 	switch path {

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/agentcard/agentcard/card"
+	"github.com/agentcard/agentcard/internal/ascii"
 	"github.com/agentcard/agentcard/internal/secret"
 )
 
@@ -78,14 +79,7 @@ func clip(text string) string {
 	if len(text) <= maxExcerpt {
 		return text
 	}
-	return text[:runeStart(text, maxExcerpt)] + "…"
-}
-
-func runeStart(text string, i int) int {
-	for i > 0 && i < len(text) && !utf8.RuneStart(text[i]) {
-		i--
-	}
-	return i
+	return ascii.Prefix(text, maxExcerpt) + "…"
 }
 
 func (c *comparison) quote(text string) string { return `"` + c.excerpt(text) + `"` }
@@ -112,10 +106,10 @@ func (c *comparison) contrast(old, next string) (a, b, note string) {
 	for common < min(len(a), len(b)) && a[common] == b[common] {
 		common++
 	}
-	common = runeStart(a, common)
+	common = ascii.RuneStart(a, common)
 	note = lookAlikeNote(a[common:], b[common:])
 	if common > maxExcerpt/2 && max(len(a), len(b)) > maxExcerpt {
-		from := runeStart(a, common-maxExcerpt/4)
+		from := ascii.RuneStart(a, common-maxExcerpt/4)
 		a, b = "…"+a[from:], "…"+b[from:]
 	}
 	return clip(a), clip(b), note

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agentcard/agentcard/card"
 	"github.com/agentcard/agentcard/internal/ascii"
@@ -229,11 +228,7 @@ func brief(s string) string {
 	if len(s) <= limit {
 		return s
 	}
-	cut := limit
-	for !utf8.RuneStart(s[cut]) {
-		cut--
-	}
-	return s[:cut] + "…"
+	return ascii.Prefix(s, limit) + "…"
 }
 
 // snippet returns a field with its example, as it would stand in a card.

@@ -18,3 +18,11 @@ func TestEveryByteInEveryPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestPrefixKeepsCharactersWhole(t *testing.T) {
+	for n, want := range []string{"", "a", "a", "a", "a潮", "a潮"} {
+		if got := Prefix("a潮", n); got != want {
+			t.Errorf("%d bytes: got %q, want %q", n, got, want)
+		}
+	}
+}

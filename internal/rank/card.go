@@ -1,9 +1,8 @@
 package rank
 
 import (
-	"unicode/utf8"
-
 	"github.com/agentcard/agentcard/card"
+	"github.com/agentcard/agentcard/internal/ascii"
 )
 
 // An agent's own text counts for each of its skills. So that a card costs no
@@ -17,7 +16,7 @@ const (
 // NewAgent returns an agent whose own text is cut to what its skills can share.
 func NewAgent[T any](id, name, description string, skills []Skill, data T) Agent[T] {
 	shared := max(minSharedBytes, min(maxSharedBytes, sharedBudget/max(1, len(skills))))
-	return Agent[T]{ID: id, Name: clip(name, shared), Description: clip(description, shared), Skills: skills, Data: data}
+	return Agent[T]{ID: id, Name: ascii.Prefix(name, shared), Description: ascii.Prefix(description, shared), Skills: skills, Data: data}
 }
 
 // FromCard returns the text of a card, with its skills in the card's order.
@@ -27,14 +26,4 @@ func FromCard[T any](id string, c *card.Card, data T) Agent[T] {
 		skills[i] = Skill{Name: s.Name, Description: s.Description, Tags: s.Tags, Examples: s.Examples}
 	}
 	return NewAgent(id, c.Name, c.Description, skills, data)
-}
-
-func clip(text string, bytes int) string {
-	if len(text) <= bytes {
-		return text
-	}
-	for bytes > 0 && !utf8.RuneStart(text[bytes]) {
-		bytes--
-	}
-	return text[:bytes]
 }

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/width"
 
@@ -87,7 +86,7 @@ func appendHeadline(dst []byte, p Palette, path string, f *lint.Finding) []byte 
 // appendExcerpt shows the finding's line, or a window on it: a minified card is all one line.
 func appendExcerpt(dst []byte, p Palette, source string, f *lint.Finding) []byte {
 	const maxBefore, maxAfter = 48, 96
-	from, to := runeStart(source, max(f.Start-maxBefore, 0)), runeStart(source, min(f.Start+maxAfter, len(source)))
+	from, to := ascii.RuneStart(source, max(f.Start-maxBefore, 0)), ascii.RuneStart(source, f.Start+maxAfter)
 	before, after, head, tail := source[from:f.Start], source[f.Start:to], "", ""
 	if i := max(strings.LastIndexByte(before, '\n'), strings.LastIndexByte(before, '\r')); i >= 0 {
 		before = before[i+1:]
@@ -112,13 +111,6 @@ func appendExcerpt(dst []byte, p Palette, source string, f *lint.Finding) []byte
 		dst = appendAll(appendGutter(dst, p, gutter, f.Line+1), visible(strings.TrimSuffix(next, "\r")), "\n")
 	}
 	return dst
-}
-
-func runeStart(s string, i int) int {
-	for i < len(s) && !utf8.RuneStart(s[i]) {
-		i--
-	}
-	return i
 }
 
 func visible(s string) string {

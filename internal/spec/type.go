@@ -47,6 +47,16 @@ func (t *Type) Field(name string) *Field {
 	return nil
 }
 
+// FieldFor returns the field that a key names, as it stands or in snake_case, or nil.
+func (t *Type) FieldFor(key string) *Field {
+	for i := range t.Fields {
+		if name := t.Fields[i].Name; key == name || IsSnakeCase(key, name) {
+			return &t.Fields[i]
+		}
+	}
+	return nil
+}
+
 // Put sets a member of v, an object of this type. A new member goes where the table's order has it.
 func (t *Type) Put(v *jsondoc.Value, name string, value *jsondoc.Value) *jsondoc.Value {
 	for i := t.index(name) - 1; i >= 0; i-- {
